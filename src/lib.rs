@@ -2,11 +2,15 @@
 //!
 //! Each module uses only those declared above it.
 
+pub mod words;
+
 pub mod notice;
 
 pub mod numeric;
 
-pub mod data;
+pub mod table;
+
+pub mod sample;
 
 pub mod simulate;
 

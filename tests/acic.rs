@@ -1,7 +1,6 @@
 //! The ACIC-style generator, official instance files, and the broken variants of the simple process.
 #![cfg(not(target_arch = "wasm32"))]
 
-use postcal::data::{ReadOptions, Table};
 use postcal::numeric::math::logit;
 use postcal::numeric::random::Seed;
 use postcal::numeric::regression::{self, Family};
@@ -9,6 +8,7 @@ use postcal::numeric::summary::{extent, mean, mean_squared_difference, variance}
 use postcal::simulate::acic::{self, Design, InstanceError, ROW_COUNT, Shape};
 use postcal::simulate::confounder::Confounder;
 use postcal::simulate::{Simulated, simple};
+use postcal::table::{ReadOptions, Table};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -3,13 +3,13 @@
 
 use postcal::calibrate::effect::blp::Blp;
 use postcal::calibrate::effect::{CALIBRATORS, Evidence};
-use postcal::data::{ReadOptions, Table};
 use postcal::diagnose::effect::{bins, calibration_error};
 use postcal::estimate::subgroups;
 use postcal::numeric::random::Seed;
 use postcal::numeric::rank::Ranking;
 use postcal::numeric::summary::{mean, mean_squared_difference};
 use postcal::simulate::effects::{Predictor, Shape, generate};
+use postcal::table::{ReadOptions, Table};
 use proptest::prelude::*;
 
 fn evidence(predictions: &[f64], effects: &[f64]) -> Evidence {

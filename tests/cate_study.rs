@@ -1,10 +1,10 @@
 //! The study `cate`, from parameters to report, figures and exported rows.
 #![cfg(not(target_arch = "wasm32"))]
 
-use postcal::data::{ReadOptions, Table};
 use postcal::figure::{self, View};
 use postcal::numeric::random::Seed;
 use postcal::study::{Context, Request, Workspace};
+use postcal::table::{ReadOptions, Table};
 use serde_json::{Value, json};
 
 const DEMO: &str = include_str!("cases/cate_demo.csv");
@@ -18,7 +18,8 @@ struct Run {
 impl Run {
     fn new(values: Value, file: Option<&str>) -> Result<Self, String> {
         let values = values.as_object().unwrap().clone();
-        let request = Request { study: "cate".into(), values, file_id: file.map(|_| 1), with_figures: true };
+        let request =
+            Request { study: "cate".into(), values, file_id: file.map(|_| 1), file_name: None, with_figures: true };
         let workspace = Workspace::with_file(file.unwrap_or_default().into());
         let context = Context::new(&request, &workspace).unwrap();
         let report = context.run_all().map_err(|error| error.to_string())?;

@@ -1,12 +1,12 @@
 //! Folds, tuning, cross-fitting and the `auto` learner.
 #![cfg(not(target_arch = "wasm32"))]
 
-use postcal::data::{Covariate, Covariates, Observed};
 use postcal::learn::stack::convex_weights;
 use postcal::learn::{CrossFit, Fitted, Fitting, LearnError, Learner, Model, Piece, Preset, folds};
 use postcal::numeric::math::expit;
 use postcal::numeric::random::Seed;
 use postcal::numeric::summary::{extent, mean, mean_squared_difference};
+use postcal::sample::{Covariate, Covariates, Observed};
 use postcal::simulate::simple;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

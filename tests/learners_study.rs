@@ -8,7 +8,13 @@ use std::collections::BTreeSet;
 
 fn with_context<T>(values: Value, file: Option<String>, act: impl FnOnce(&Context) -> T) -> T {
     let values = values.as_object().unwrap().clone();
-    let request = Request { study: "learners".into(), values, file_id: file.as_ref().map(|_| 1), with_figures: true };
+    let request = Request {
+        study: "learners".into(),
+        values,
+        file_id: file.as_ref().map(|_| 1),
+        file_name: None,
+        with_figures: true,
+    };
     act(&Context::new(&request, &Workspace::with_file(file.unwrap_or_default().into_bytes())).unwrap())
 }
 

@@ -128,7 +128,19 @@ export interface Reports {
 }
 
 /** Input that postcal will not analyse. The message says why, and what to do. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** The parameter at fault, if there is one, as the command line spells it. */
+  parameter: string | undefined;
+  remedies: Remedy[];
+}
+
+/** A change that answers a refusal: a parameter is set, or a list gains or loses an entry. */
+export interface Remedy {
+  label: string;
+  parameter: string;
+  change: "set" | "add" | "remove";
+  value: string;
+}
 
 export function run<Study extends keyof Reports>(
   study: Study,

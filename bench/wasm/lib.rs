@@ -4,8 +4,8 @@
 mod fold;
 mod scored;
 
-use postcal::data::{ReadOptions, Table};
 use postcal::numeric::summary::mean;
+use postcal::table::{ReadOptions, Table};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// Reads the whole table, and returns one column's mean.

@@ -1,9 +1,9 @@
 //! Standardised mean differences between the arms.
 
-use crate::data::Observed;
 use crate::estimate::{arm_totals, contrast};
 use crate::numeric::summary::extent;
 use crate::numeric::vector::{sum_lanes, sums_lanes};
+use crate::sample::Observed;
 use std::ops::Range;
 use std::rc::Rc;
 

@@ -2,13 +2,14 @@
 
 use super::scoring::separation;
 use crate::calibrate::propensity::Scores;
-use crate::data::{Covariate, Observed, counted_rows, excerpt, listed};
 use crate::estimate::small_sample::EventCounts;
 use crate::notice::Notice;
 use crate::numeric::math::ln;
 use crate::numeric::random::mix;
 use crate::numeric::summary::{mean, sorted};
 use crate::numeric::vector::{dot, gather, scattered};
+use crate::sample::{Covariate, Observed};
+use crate::words::{counted_rows, excerpt, listed};
 
 /// The rows that stand for a long table.
 const PROBES: usize = 2000;

@@ -3,10 +3,10 @@
 mod report;
 mod scripts;
 
-use crate::data::{write_csv, write_rows};
 use crate::figure::{self, Body, Figure};
 use crate::plot::{Plot, Theme};
 use crate::study::{Context, Error, Findings, Report, cate};
+use crate::table::{write_csv, write_rows};
 
 /// The width of a figure that leaves the page, in CSS pixels.
 const WIDTH: f64 = 720.0;

@@ -1,11 +1,11 @@
 //! The report as one HTML file, with no script and nothing to fetch.
 
 use super::WIDTH;
-use crate::data::Selection;
 use crate::figure::format::count;
 use crate::figure::{self, Body, Figure, Table, in_sentence};
 use crate::parameter::Settings;
 use crate::plot::{Plot, Theme};
+use crate::sample::Selection;
 use crate::study::{Findings, Report, Study, ate, cate, nuisance, pipeline, source};
 use html_escape::encode_text;
 

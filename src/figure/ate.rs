@@ -3,7 +3,7 @@
 use super::chart::{Axis, Dot, Ink, Layer, Mark, Panel};
 use super::format::{count, fixed, interval, number, significant, with_error};
 use super::reliability::{self, CALIBRATED, RAW};
-use super::{Body, Figure, Place, View};
+use super::{Body, Figure, Place, Section, View};
 use crate::diagnose::reliability::Reliability;
 use crate::diagnose::verdict::{BALANCED_SMD, Change, Verdict};
 use crate::diagnose::weights;
@@ -27,14 +27,16 @@ pub fn view(findings: &Findings, settings: &Settings) -> View {
     let mut figures = vec![
         estimates(findings).place(Place::Top),
         verdict(findings).place(Place::Top),
-        Figure::new("reliability", "Are the scores real probabilities?", diagram).caption(reliability::CAPTION),
+        Figure::new("reliability", "Are the scores real probabilities?", diagram)
+            .caption(reliability::CAPTION)
+            .section(Section::Comparability),
     ];
-    figures.extend(balance(analysis));
+    figures.extend(balance(analysis).map(|figure| figure.section(Section::Comparability)));
     figures.extend([
-        overlap(analysis),
-        weight_spread(analysis),
-        calibrators(analysis),
-        estimators(analysis),
+        overlap(analysis).section(Section::Comparability),
+        weight_spread(analysis).section(Section::Comparability),
+        calibrators(analysis).section(Section::Methods),
+        estimators(analysis).section(Section::Methods),
         measures(findings),
     ]);
     View { headline: Some(headline), sentence: sentence(findings, settings), figures }

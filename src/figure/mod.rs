@@ -32,6 +32,7 @@ pub struct Figure {
     /// How to read it, with its terms explained.
     pub caption: String,
     pub place: Place,
+    pub section: Section,
     pub body: Body,
 }
 
@@ -43,6 +44,17 @@ pub enum Place {
     /// Further down, in half of the width or all of it.
     Half,
     Wide,
+}
+
+/// The question that a figure answers, in the analysis of a table.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Section {
+    /// Can these arms be compared?
+    Comparability,
+    Effect,
+    /// Would another method agree?
+    Methods,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -68,7 +80,14 @@ pub fn view(report: &Report) -> View {
 
 impl Figure {
     fn new(id: &str, title: impl Into<String>, body: impl Into<Body>) -> Self {
-        Self { id: id.into(), title: title.into(), caption: String::new(), place: Place::Half, body: body.into() }
+        Self {
+            id: id.into(),
+            title: title.into(),
+            caption: String::new(),
+            place: Place::Half,
+            section: Section::Effect,
+            body: body.into(),
+        }
     }
 
     fn caption(self, caption: impl Into<String>) -> Self {
@@ -77,6 +96,10 @@ impl Figure {
 
     fn place(self, place: Place) -> Self {
         Self { place, ..self }
+    }
+
+    fn section(self, section: Section) -> Self {
+        Self { section, ..self }
     }
 
     /// The figure's values, with a chart's numbers written by `write`.

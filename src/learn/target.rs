@@ -1,9 +1,9 @@
 //! A model's target, on the scale that the learners see.
 
 use super::fitting::Model;
-use crate::data::Observed;
 use crate::numeric::regression::Family;
 use crate::numeric::summary::{extent, mean, variance};
+use crate::sample::Observed;
 
 /// A continuous target is standardised, so that no learner's result depends on its units.
 pub(super) struct Target {

@@ -1,6 +1,6 @@
 //! A parameter and its current value, as the page and `--help` need them.
 
-use super::{Kind, Parameter, Place, Range, Settings, Value};
+use super::{Kind, Parameter, Place, Range, Settings, Topic, Value};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -14,6 +14,8 @@ pub struct Control {
     range: Option<Range>,
     choices: Vec<OfferedChoice>,
     place: Place,
+    topic: Topic,
+    values_from: Option<&'static str>,
     applies: bool,
     value: Value,
     text: String,
@@ -44,6 +46,7 @@ impl Settings {
             Kind::Column => ("column", None, Vec::new()),
             Kind::Columns => ("columns", None, Vec::new()),
             Kind::Text => ("text", None, Vec::new()),
+            Kind::Texts => ("texts", None, Vec::new()),
             Kind::Seed => ("seed", None, Vec::new()),
             Kind::Flag => ("flag", None, Vec::new()),
         };
@@ -63,6 +66,8 @@ impl Settings {
             range,
             choices: choices.iter().map(offer).collect(),
             place: (parameter.place)(self),
+            topic: parameter.topic,
+            values_from: parameter.values_from,
             applies: (parameter.applies)(self),
             value: value.clone(),
             text: value.text(),

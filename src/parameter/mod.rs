@@ -21,6 +21,9 @@ pub struct Parameter {
     /// What having no value means, in a word.
     pub blank: &'static str,
     pub place: fn(&Settings) -> Place,
+    pub topic: Topic,
+    /// The role among whose column's values this one's are chosen.
+    pub values_from: Option<&'static str>,
     /// Whether it has any effect, given the other values. The page hides its control otherwise.
     pub applies: fn(&Settings) -> bool,
 }
@@ -34,6 +37,8 @@ pub enum Kind {
     Column,
     Columns,
     Text,
+    /// A list of texts.
+    Texts,
     Seed,
     Flag,
 }
@@ -56,6 +61,25 @@ pub enum Place {
     Table,
     /// Nowhere: it changes how the work is done, not its result.
     Machine,
+}
+
+/// The step of an analysis that a parameter belongs to.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Topic {
+    /// How the file is read.
+    Reading,
+    /// Who is compared, and on what. Every analysis sets these, where they apply.
+    Question,
+    /// What few questions need: follow-up times, a filter, subgroups.
+    Refinement,
+    /// What is adjusted for.
+    Adjustment,
+    /// How the rows were sampled.
+    Sampling,
+    /// Columns that stand in for a learner.
+    Supplied,
+    Method,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -93,6 +117,8 @@ impl Parameter {
             default: Initial::Fixed(""),
             blank: "",
             place: |_| Place::Folded,
+            topic: Topic::Method,
+            values_from: None,
             applies: |_| true,
         }
     }
@@ -111,6 +137,15 @@ impl Parameter {
 
     pub const fn place(self, place: fn(&Settings) -> Place) -> Self {
         Self { place, ..self }
+    }
+
+    /// It speaks of the user's table.
+    pub const fn of_table(self, topic: Topic) -> Self {
+        Self { topic, ..self.place(|_| Place::Table) }
+    }
+
+    pub const fn values_from(self, role: &'static str) -> Self {
+        Self { values_from: Some(role), ..self }
     }
 
     pub const fn main(self) -> Self {

@@ -46,7 +46,7 @@ impl Kind {
                 Value::Texts(distinct(items(given)?.iter().map(|item| choose(&choices(), item)))?)
             }
             Self::Column | Self::Text | Self::Seed => Value::Text(scalar(given)?),
-            Self::Columns => Value::Texts(items(given)?),
+            Self::Columns | Self::Texts => Value::Texts(items(given)?),
             Self::Flag => Value::Flag(match scalar(given)?.to_lowercase().as_str() {
                 "true" | "yes" | "1" => true,
                 "false" | "no" | "0" => false,
@@ -69,6 +69,7 @@ impl Kind {
             Self::Column => "a column's name".into(),
             Self::Columns => "a list of columns' names".into(),
             Self::Text => "text".into(),
+            Self::Texts => "a list".into(),
             Self::Seed => "a number or a name".into(),
             Self::Flag => "true or false".into(),
         }

@@ -1,8 +1,8 @@
 //! Breaking the assumption that every confounder is measured.
 
 use super::Simulated;
-use crate::data::{Covariate, Observed};
 use crate::numeric::random::Seed;
+use crate::sample::{Covariate, Observed};
 use std::rc::Rc;
 
 /// What the analyst sees of the simple process's first confounder, X1.

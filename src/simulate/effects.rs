@@ -1,10 +1,10 @@
 //! One uniform covariate, a 0/1 outcome whose effect varies with it, and a predictor of that effect.
 
 use super::{Simulated, Truth};
-use crate::data::{Covariate, Covariates, Observed};
 use crate::numeric::math::{exp, expit, expit_all};
 use crate::numeric::random::Seed;
 use crate::numeric::vector::{add_scaled, choose, map_lanes};
+use crate::sample::{Covariate, Covariates, Observed};
 use std::rc::Rc;
 
 /// How far the linear effect and the step rise. Any more would take a risk past 1.

@@ -5,7 +5,7 @@ pub mod confounder;
 pub mod effects;
 pub mod simple;
 
-use crate::data::Observed;
+use crate::sample::Observed;
 
 #[derive(Clone, Debug)]
 pub struct Simulated {

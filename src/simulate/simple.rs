@@ -1,11 +1,11 @@
 //! The simple process of Gutman, Karavani and Shimoni (2024): four normal confounders and a constant effect.
 
 use super::{Simulated, Truth};
-use crate::data::{Covariate, Covariates, Observed};
 use crate::numeric::math::expit_all;
 use crate::numeric::random::Seed;
 use crate::numeric::rank::Ranking;
 use crate::numeric::vector::add_scaled;
+use crate::sample::{Covariate, Covariates, Observed};
 use std::rc::Rc;
 
 pub const EFFECT: f64 = 5.0;

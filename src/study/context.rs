@@ -18,6 +18,8 @@ pub struct Request {
     pub values: serde_json::Map<String, serde_json::Value>,
     /// Tells the user's files apart. The workspace holds the bytes.
     pub file_id: Option<u32>,
+    /// For the report.
+    pub file_name: Option<String>,
     /// Whether to work out what only the figures show.
     pub with_figures: bool,
 }

@@ -1,21 +1,27 @@
 //! Why a study refuses its input.
 
-use crate::data::DataError;
 use crate::estimate::MethodError;
 use crate::learn::LearnError;
+use crate::notice::{Refusal, Remedy};
 use crate::parameter::ParameterError;
+use crate::sample::SampleError;
 use crate::simulate::acic::InstanceError;
+use crate::table::TableError;
 
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
     #[error("There is no study \"{name}\". Choose one of {known}.")]
     UnknownStudy { name: String, known: String },
+    #[error("The parameters cannot be read: {0}.")]
+    UnreadableRequest(String),
     #[error("The study \"{0}\" simulates its own sample and takes no \"data\".")]
     TakesNoData(&'static str),
     #[error(transparent)]
     Parameter(#[from] ParameterError),
     #[error(transparent)]
-    Data(#[from] DataError),
+    Table(#[from] TableError),
+    #[error(transparent)]
+    Sample(#[from] SampleError),
     #[error(transparent)]
     Instance(#[from] InstanceError),
     #[error("This file has no true propensity \"e\", so the estimand \"ato\" has no true value. Choose ate or att.")]
@@ -57,4 +63,26 @@ pub enum Error {
     ImpossibleRow { row: usize, arm: &'static str, score: f64 },
     #[error("There is no export \"{name}\" for this study. Choose from {known}.")]
     UnknownExport { name: String, known: String },
+}
+
+impl Error {
+    fn cause(&self) -> Option<&dyn Refusal> {
+        match self {
+            Self::Table(cause) | Self::Sample(SampleError::Table(cause)) => Some(cause),
+            _ => None,
+        }
+    }
+}
+
+impl Refusal for Error {
+    fn parameter(&self) -> Option<&'static str> {
+        match self {
+            Self::MissingRole(role) => Some(role),
+            _ => self.cause()?.parameter(),
+        }
+    }
+
+    fn remedies(&self) -> Vec<Remedy> {
+        self.cause().map(Refusal::remedies).unwrap_or_default()
+    }
 }

@@ -14,6 +14,7 @@ pub mod learners;
 pub mod nuisance;
 pub mod parameters;
 pub mod pipeline;
+pub mod reading;
 pub mod replicates;
 pub mod source;
 

@@ -2,10 +2,10 @@
 
 use super::parameters::SEED;
 use super::{Context, Error, Job, Output, Outputs};
-use crate::data::Observed;
 use crate::learn::{CrossFit, Fitted, Fitting, Learner, Model, Preset};
 use crate::numeric::random::Seed;
 use crate::parameter::{Choice, Kind, Parameter, Range, Settings, chosen};
+use crate::sample::Observed;
 use std::rc::Rc;
 
 pub const LEARNERS: [(Learner, Choice); 6] = [

@@ -2,11 +2,11 @@
 
 use super::Error;
 use crate::calibrate::propensity::{CALIBRATORS, Calibration, Calibrator, Scores};
-use crate::data::Observed;
 use crate::diagnose::balance::Balance;
 use crate::estimate::{ESTIMATORS, Estimand, Estimator, Input, Method, Strata, WeightPolicy};
 use crate::learn::{Learner, correct};
 use crate::parameter::{Choice, Kind, Parameter, Range, Settings};
+use crate::sample::Observed;
 use std::rc::Rc;
 
 pub const CALIBRATOR: Parameter = Parameter::new(

@@ -1,30 +1,19 @@
 //! The user's table, or the bundled example, and the roles of its columns.
 
 use super::nuisance::FOLDS;
+use super::reading::{DECIMAL, SHEET};
 use super::{Context, Error};
 use crate::calibrate::propensity::Scores;
-use crate::data::{NHEFS, Observed, ReadOptions, Roles, Selection, Table};
 use crate::diagnose::sample::{cautions, separating_covariate};
 use crate::diagnose::scoring::separation;
-use crate::parameter::{Choice, Kind, Parameter, Place};
+use crate::parameter::{Kind, Parameter, Topic};
+use crate::sample::{Observed, Roles, Selection};
 use std::rc::Rc;
 
 const fn role(name: &'static str, label: &'static str, kind: Kind, help: &'static str) -> Parameter {
-    Parameter::new(name, label, kind, help).place(|_| Place::Table)
+    Parameter::new(name, label, kind, help).of_table(Topic::Question)
 }
 
-pub const SHEET: Parameter = role("sheet", "Sheet", Kind::Text, "Which sheet of a workbook to read.");
-pub const DECIMAL: Parameter = role(
-    "decimal",
-    "Decimal mark",
-    Kind::Choice(|| {
-        vec![
-            Choice::new("point", "Point", "1,234 is over a thousand."),
-            Choice::new("comma", "Comma", "1,234 is under two."),
-        ]
-    }),
-    "Settles how to read a number such as 1,234 when the file does not.",
-);
 pub const TREATMENT: Parameter =
     role("treatment", "Treatment", Kind::Column, "The column that tells the two arms apart.");
 pub const TREATED: Parameter =
@@ -57,21 +46,7 @@ pub const SOURCE: &[Parameter] =
 const NO_OVERLAP_AUC: f64 = 0.98;
 const BACKWARDS_Z: f64 = -3.0;
 
-impl<'a> Context<'a> {
-    pub fn table_bytes(&self) -> &'a [u8] {
-        self.file().unwrap_or(NHEFS)
-    }
-
-    pub fn read_options(&self) -> ReadOptions {
-        let decimal = self.settings.optional_text(&DECIMAL).map(|mark| if mark == "comma" { ',' } else { '.' });
-        ReadOptions { sheet: self.settings.optional_text(&SHEET), decimal }
-    }
-
-    pub fn table(&self) -> Result<Rc<Table>, Error> {
-        let read = || Table::read(self.table_bytes(), &self.read_options(), &mut |share| (self.progress)(share));
-        Ok(self.try_keep("table", self.key(&[&[SHEET, DECIMAL]]), read)?)
-    }
-
+impl Context<'_> {
     pub fn selection(&self) -> Result<Rc<Selection>, Error> {
         self.try_keep("selection", self.key(&[SOURCE]), || {
             let settings = &self.settings;

@@ -1,22 +1,30 @@
-//! The bindings, and the only code that knows wasm-bindgen. A refusal is thrown as a string.
+//! The bindings, and the only code that knows wasm-bindgen. A refusal is thrown as plain data.
 
 mod memory;
 pub mod page;
 mod worker;
 
+use crate::notice::{Refusal, Remedy};
 use crate::study::{Error, Request};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
+#[derive(Serialize)]
+struct Refused {
+    refusal: String,
+    parameter: Option<&'static str>,
+    remedies: Vec<Remedy>,
+}
+
 impl From<Error> for JsValue {
     fn from(error: Error) -> Self {
-        error.to_string().into()
+        to_js(&Refused { refusal: error.to_string(), parameter: error.parameter(), remedies: error.remedies() })
     }
 }
 
 /// JSON and not a JavaScript object, so that a misspelt parameter is seen.
 fn parse_request(json: &str) -> Result<Request, JsValue> {
-    serde_json::from_str(json).map_err(|error| format!("The parameters cannot be read: {error}.").into())
+    serde_json::from_str(json).map_err(|error| Error::UnreadableRequest(error.to_string()).into())
 }
 
 fn to_js(value: &impl Serialize) -> JsValue {

@@ -39,7 +39,7 @@ pub fn describe(request: &str) -> Result<JsValue, JsValue> {
 /// Refuses a file that is too large, before it is read.
 #[wasm_bindgen(js_name = checkFileSize)]
 pub fn check_file_size(bytes: f64) -> Result<(), JsValue> {
-    Ok(crate::data::check_file_size(bytes as u64).map_err(crate::study::Error::from)?)
+    Ok(crate::table::check_file_size(bytes as u64).map_err(crate::study::Error::from)?)
 }
 
 /// A short number for a fresh sample.

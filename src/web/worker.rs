@@ -2,7 +2,7 @@
 
 use super::{Bytes, parse_request, to_js};
 use crate::export;
-use crate::figure::{self, Body, Figure, Place};
+use crate::figure::{self, Body, Figure, Place, Section};
 use crate::numeric::random::mix;
 use crate::study::{Context, Output, Outputs, Workspace};
 use js_sys::{Function, JsString, Uint8Array};
@@ -37,6 +37,7 @@ struct PackedFigure {
     title: String,
     caption: String,
     place: Place,
+    section: Section,
     /// `None` for a table.
     description: Option<String>,
     /// Changes whenever the figure does.
@@ -134,7 +135,7 @@ fn pack(figure: Figure) -> PackedFigure {
     let stamp =
         words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| byte.into())).fold(0, mix)
             as u32;
-    let Figure { id, title, caption, place, body } = figure;
+    let Figure { id, title, caption, place, section, body } = figure;
     let description = if let Body::Chart(chart) = body { Some(chart.description()) } else { None };
-    PackedFigure { id, title, caption, place, description, stamp, bytes: Bytes(bytes) }
+    PackedFigure { id, title, caption, place, section, description, stamp, bytes: Bytes(bytes) }
 }

@@ -19,7 +19,7 @@ pub fn merged(base: &Json, changes: &Json) -> Json {
 
 pub fn request(study: &str, values: &Json, has_file: bool) -> Request {
     let values = values.as_object().unwrap().clone();
-    Request { study: study.into(), values, file_id: has_file.then_some(1), with_figures: false }
+    Request { study: study.into(), values, file_id: has_file.then_some(1), ..Request::default() }
 }
 
 pub fn try_ate(file: &[u8], values: &Json) -> Result<Json, Error> {

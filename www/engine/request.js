@@ -2,15 +2,31 @@
 
 import * as wasm from "#bindings";
 
-/** @import { Description, Request, UserFile } from "./types.js" */
+/** @import { Description, Refused, Request, UserFile } from "./types.js" */
 
 /** Input that postcal will not analyse. The message says why, and what to do. */
 export class Refusal extends Error {
   name = "Refusal";
+
+  /**
+   * @param {string} message
+   * @param {Partial<Refused>} [details]
+   */
+  constructor(message, { parameter, remedies = [] } = {}) {
+    super(message);
+    this.parameter = parameter ?? undefined;
+    this.remedies = remedies;
+  }
 }
 
 /**
- * Calls Rust, which throws its refusals as strings.
+ * @param {any} thrown
+ * @returns {thrown is Refused}
+ */
+export const isRefused = (thrown) => typeof thrown?.refusal === "string";
+
+/**
+ * Calls Rust, which throws its refusals as plain data.
  * @template T
  * @param {() => T} call
  */
@@ -18,7 +34,7 @@ function refusing(call) {
   try {
     return call();
   } catch (thrown) {
-    throw typeof thrown === "string" ? new Refusal(thrown) : thrown;
+    throw isRefused(thrown) ? new Refusal(thrown.refusal, thrown) : thrown;
   }
 }
 

@@ -1,6 +1,7 @@
 // The inside of a worker.
 
 import { Engine, initSync } from "#bindings";
+import { isRefused } from "./request.js";
 
 /** @import { Message, Reply } from "./types.js" */
 
@@ -36,7 +37,7 @@ export function serve(reply) {
         arrays.map((/** @type {Uint8Array} */ bytes) => bytes.buffer),
       );
     } catch (thrown) {
-      reply(typeof thrown === "string" ? { refusal: thrown } : { fault: String(thrown) }, []);
+      reply(isRefused(thrown) ? thrown : { fault: String(thrown) }, []);
     }
   };
 }

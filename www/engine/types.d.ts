@@ -23,11 +23,14 @@ export interface Control {
   name: string;
   label: string;
   help: string;
-  kind: "number" | "numbers" | "choice" | "choices" | "column" | "columns" | "text" | "seed" | "flag";
+  kind: "number" | "numbers" | "choice" | "choices" | "column" | "columns" | "text" | "texts" | "seed" | "flag";
   expectation: string;
   range: { min: number; max: number; whole: boolean; slider: Slider | null } | null;
   choices: { name: string; label: string; help: string; offered: boolean }[];
   place: "main" | "folded" | "table" | "machine";
+  topic: "reading" | "question" | "refinement" | "adjustment" | "sampling" | "supplied" | "method";
+  /** The role among whose column's values this one's are chosen. */
+  valuesFrom: string | null;
   applies: boolean;
   value: null | number | string | boolean | number[] | string[];
   text: string;
@@ -57,6 +60,7 @@ export interface Figure {
   title: string;
   caption: string;
   place: "top" | "half" | "wide";
+  section: "comparability" | "effect" | "methods";
   /** A chart's text alternative; null for a table. */
   description: string | null;
   stamp: number;
@@ -98,7 +102,7 @@ export interface Message {
   args: any[];
 }
 
-export type Reply = { value: any } | { progress: number } | { refusal: string } | { fault: string };
+export type Reply = { value: any } | { progress: number } | Refused | { fault: string };
 
 /** A thread, as the browser and Node both offer it. */
 export interface Thread {
@@ -113,4 +117,11 @@ export interface Platform {
   /** Compiles the wasm and starts it on this thread, once. */
   load(): Promise<WebAssembly.Module>;
   spawn(onReply: (reply: Reply) => void, onDeath: (cause: string) => void): Thread;
+}
+
+/** A refusal as Rust throws it. */
+export interface Refused {
+  refusal: string;
+  parameter: string | null;
+  remedies: import("../postcal.js").Remedy[];
 }

@@ -80,7 +80,7 @@ export class EngineWorker {
   /** @param {Reply} reply */
   #hear(reply) {
     if ("progress" in reply) this.#pending?.onProgress?.(reply.progress);
-    else if ("refusal" in reply) this.#pending?.reject(new Refusal(reply.refusal));
+    else if ("refusal" in reply) this.#pending?.reject(new Refusal(reply.refusal, reply));
     else if ("fault" in reply) this.end(reply.fault);
     else this.#pending?.resolve(reply.value);
   }

@@ -1,11 +1,11 @@
 //! Pseudo-outcomes: noisy but unbiased readings of each row's effect.
 
 use super::Map;
-use crate::data::Observed;
 use crate::numeric::random::Seed;
 use crate::numeric::rank::Ranking;
 use crate::numeric::summary::mean;
 use crate::numeric::vector::{choose, gather, map_lanes};
+use crate::sample::Observed;
 
 /// Predictions that differ by less than this share of their size differ by rounding alone.
 const ROUNDING: f64 = 1e-12;

@@ -3,9 +3,9 @@
 //! The best predictions shrink many small effects, such as those of 200 hospitals, and so do the best propensities.
 //! The two errors then point the same way, which biases even a doubly robust estimate. Least squares does not shrink.
 
-use crate::data::Observed;
 use crate::numeric::regression::{self, Family};
 use crate::numeric::vector::{choose, map_lanes};
+use crate::sample::Observed;
 
 /// With fewer, least squares would add more noise than it takes away bias.
 const LEAST_ROWS_PER_TERM: usize = 4;

@@ -1,13 +1,13 @@
 //! The challenge's own instance files, whose rows belong to the bundled covariates.
 
 use super::{ROW_COUNT, covariates, observe};
-use crate::data::{DataError, Table};
 use crate::simulate::Simulated;
+use crate::table::{Table, TableError};
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum InstanceError {
     #[error(transparent)]
-    Data(#[from] DataError),
+    Data(#[from] TableError),
     #[error(
         "This is not an ACIC 2016 instance file, which has the columns z, y.0 and y.1, or z, y0 and y1. \
          To analyse your own data, use the study \"ate\"."

@@ -8,10 +8,11 @@ pub use instance::{InstanceError, read_instance};
 pub use surface::Shape;
 
 use super::{Simulated, Truth};
-use crate::data::{Covariates, Observed, ReadOptions, Table};
 use crate::numeric::math::expit_all;
 use crate::numeric::random::Seed;
 use crate::numeric::vector::add_scaled;
+use crate::sample::{Covariates, Observed};
+use crate::table::{ReadOptions, Table};
 use std::rc::Rc;
 use surface::Inputs;
 
@@ -47,7 +48,7 @@ pub fn covariates() -> Covariates {
         static COVARIATES: Covariates = {
             let csv = transpose::transpose(include_str!(concat!(env!("OUT_DIR"), "/acic_columns.csv")));
             let table = Table::read(csv.as_bytes(), &ReadOptions::default(), &mut |_| ());
-            table.and_then(|table| table.covariates(&["*".to_string()])).expect("the bundled covariates are valid")
+            table.ok().and_then(|table| table.covariates(&["*".to_string()]).ok()).expect("the bundled covariates are valid")
         };
     }
     COVARIATES.with(Covariates::clone)

@@ -1,11 +1,11 @@
 //! Random generalised additive functions of the covariates: sums and products of simple terms.
 
 use super::ROW_COUNT;
-use crate::data::Covariates;
 use crate::numeric::math::exp;
 use crate::numeric::random::{Seed, Stream};
 use crate::numeric::summary::{mean, sorted, variance};
 use crate::numeric::vector::add_scaled;
+use crate::sample::Covariates;
 use std::ops::Range;
 
 /// Places in the list of chosen covariates. The six that both models use are the confounders.

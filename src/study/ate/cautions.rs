@@ -1,10 +1,10 @@
 //! Notices that weighting has not done its job.
 
-use crate::data::excerpt;
 use crate::diagnose::verdict::BALANCED_SMD;
 use crate::notice::Notice;
 use crate::study::assessment::{Arms, Assessment};
 use crate::study::pipeline::Sample;
+use crate::words::excerpt;
 
 /// An arm worth fewer rows than this gives a rough interval.
 const FEW_ROWS: f64 = 20.0;

@@ -12,11 +12,11 @@ use super::nuisance::{self, FITTING, Nuisance};
 use super::parameters::{BINS, SEED, WORKERS};
 use super::pipeline::{self, PIPELINE, Pipeline};
 use super::source::{self, SOURCE};
-use super::{Context, DataUse, Error, Job, Output, Outputs, Shortcut, Study};
-use crate::data::Selection;
+use super::{Context, DataUse, Error, Job, Output, Outputs, Shortcut, Study, reading};
 use crate::diagnose::verdict::{Evidence, Verdict};
 use crate::notice::Notice;
 use crate::parameter::Settings;
+use crate::sample::Selection;
 use serde::Serialize;
 use std::rc::Rc;
 
@@ -26,8 +26,8 @@ pub const STUDY: Study = Study {
     about: "Estimate a treatment's average effect from your own table, and see whether calibration helped. The table \
             stays on this machine.",
     parameters: &[
-        source::SHEET,
-        source::DECIMAL,
+        reading::SHEET,
+        reading::DECIMAL,
         source::TREATMENT.derived(|settings| for_example(settings, "qsmk")),
         source::TREATED,
         source::OUTCOME.derived(|settings| for_example(settings, "wt82_71")),

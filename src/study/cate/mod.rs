@@ -12,7 +12,7 @@ pub use simulation::{CLIP, Shown};
 pub use table::Studied;
 
 use super::parameters::{N, REPLICATES, SEED, WORKERS};
-use super::{DataUse, Study, nuisance, pipeline, source};
+use super::{DataUse, Study, nuisance, pipeline, reading, source};
 use crate::parameter::{Parameter, Place, Settings};
 use serde::Serialize;
 use std::rc::Rc;
@@ -23,8 +23,8 @@ pub const STUDY: Study = Study {
     about: "A model predicts how much a treatment helps each person. It is calibrated if those given a prediction \
             gain that much on average. Distort one, and see what a line, steps and a curve can repair.",
     parameters: &[
-        of_table(source::SHEET),
-        of_table(source::DECIMAL),
+        of_table(reading::SHEET),
+        of_table(reading::DECIMAL),
         of_table(source::TREATMENT),
         of_table(source::TREATED),
         of_table(source::OUTCOME),

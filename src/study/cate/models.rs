@@ -2,8 +2,8 @@
 
 use crate::calibrate::effect;
 use crate::calibrate::propensity::Scores;
-use crate::data::Observed;
 use crate::notice::Notice;
+use crate::sample::Observed;
 use crate::study::assessment::positivity_notice;
 use crate::study::nuisance::Nuisance;
 use crate::study::{Context, Error, Outputs, pipeline};

@@ -3,9 +3,9 @@
 use super::Findings;
 use super::analysis::{Analysis, Calibrated};
 use super::models::{Given, Models, Plan};
-use crate::data::Selection;
 use crate::learn::{CrossFit, Model};
 use crate::notice::Notice;
+use crate::sample::Selection;
 use crate::study::ate::Rows;
 use crate::study::nuisance::{FITTING, fitting};
 use crate::study::pipeline::CALIBRATOR;

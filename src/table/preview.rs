@@ -1,0 +1,88 @@
+//! What a table holds, for choosing the roles of its columns.
+
+use super::Source;
+use super::column::Content;
+use super::levels::Levels;
+use super::{Table, TableError};
+use crate::words::excerpt;
+use serde::Serialize;
+
+const MOST_DISTINCT: usize = 100;
+const SHOWN_LEVELS: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Preview {
+    /// Empty unless the file is a workbook.
+    pub sheets: Vec<String>,
+    pub sheet: Option<String>,
+    pub rows: usize,
+    pub columns: Vec<ColumnPreview>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ColumnPreview {
+    pub name: String,
+    pub kind: ColumnKind,
+    pub missing: usize,
+    /// The first few in order. Empty if there are too many to count.
+    pub levels: Vec<String>,
+    pub examples: Vec<String>,
+    /// The refusal that naming the column as a covariate would give.
+    pub problem: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum ColumnKind {
+    Number,
+    /// Two values, whether numbers or labels.
+    Binary,
+    Category,
+    Date,
+    /// Left out by `*`.
+    Identifier,
+    Empty,
+    /// Numbers or dates, with cells that are neither.
+    Mixed,
+}
+
+impl Table {
+    pub fn preview(&self) -> Preview {
+        let rows = self.all_rows();
+        let is_spacer =
+            |source: &Source| source.column.content == Content::Empty && self.names.is_unnamed(source.index);
+        let columns = self.describe_columns(|source| (!is_spacer(source)).then(|| describe(source, &rows)));
+        let columns = columns.into_iter().flatten().collect();
+        Preview { sheets: self.sheets.clone(), sheet: self.sheet.clone(), rows: self.row_count(), columns }
+    }
+}
+
+fn describe(source: &Source, rows: &[u32]) -> ColumnPreview {
+    let (table, column) = (source.table, &source.column);
+    let labels = Levels::of(column.cells(), MOST_DISTINCT).map(|levels| levels.labels);
+    let distinct = labels.as_ref().map_or(MOST_DISTINCT, Vec::len);
+    let problem = match column.content {
+        Content::Labels if distinct < MOST_DISTINCT.min(rows.len()) => source.check_for_measurements().err(),
+        Content::Labels => source.check_for_measurements().and_then(|()| source.levels(rows)).err(),
+        _ => source.covariate_numbers().and_then(|values| source.check_size(&values, rows)).err(),
+    };
+    let kind = match column.content {
+        Content::Empty => ColumnKind::Empty,
+        _ if source.is_identifier() => ColumnKind::Identifier,
+        _ if matches!(problem, Some(TableError::StrayText(_) | TableError::MeasurementsAsText(_))) => ColumnKind::Mixed,
+        _ if distinct == 2 => ColumnKind::Binary,
+        Content::Numbers => ColumnKind::Number,
+        Content::Dates => ColumnKind::Date,
+        Content::Labels => ColumnKind::Category,
+    };
+    ColumnPreview {
+        name: source.full_name().to_owned(),
+        kind,
+        missing: column.missing,
+        levels: labels.iter().flatten().take(SHOWN_LEVELS).map(|label| excerpt(label)).collect(),
+        examples: table.examples.iter().map(|row| row.get(source.index).cloned().unwrap_or_default()).collect(),
+        problem: table.names.find(source.full_name()).err().or(problem).map(|error| error.to_string()),
+    }
+}

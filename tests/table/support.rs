@@ -1,0 +1,77 @@
+//! Shorthand for the tests of reading.
+
+use postcal::sample::{Roles, SampleError, Selection};
+use postcal::table::{ReadOptions, Table, TableError};
+use std::io::{Cursor, Read, Write};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+pub fn fixture(path: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+pub fn read(bytes: impl AsRef<[u8]>) -> Result<Table, TableError> {
+    Table::read(bytes.as_ref(), &ReadOptions::default(), &mut |_| {})
+}
+
+pub fn names(list: &str) -> Vec<String> {
+    list.split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect()
+}
+
+/// Treatment `a` and outcome `y`.
+pub fn roles(covariates: &str) -> Roles {
+    Roles { treatment: "a".into(), outcome: "y".into(), covariates: names(covariates), ..Roles::default() }
+}
+
+pub fn select(bytes: impl AsRef<[u8]>, covariates: &str) -> Result<Selection, SampleError> {
+    read(bytes)?.select(&roles(covariates))
+}
+
+/// A file of 24 rows with alternating arms, whose further columns are `header` and come from `cells`.
+pub fn study(header: &str, cells: impl Fn(usize) -> String) -> String {
+    let rows = (0..24).map(|row| format!("{},{}.5,{}\n", row % 2, row % 7, cells(row)));
+    format!("a,y,{header}\n") + &rows.collect::<String>()
+}
+
+pub fn column_names(selection: &Selection) -> Vec<&str> {
+    selection.observed.covariates.columns.iter().map(|column| column.name.as_str()).collect()
+}
+
+pub fn notice_codes(selection: &Selection) -> Vec<&str> {
+    selection.notices.iter().map(|notice| notice.code.as_str()).collect()
+}
+
+/// The treatment, the outcome and the model's columns.
+pub fn values(selection: &Selection) -> Vec<&[f64]> {
+    let observed = &selection.observed;
+    [&observed.treatment[..], &observed.outcome[..]].into_iter().chain(observed.covariates.slices()).collect()
+}
+
+#[track_caller]
+pub fn assert_refused<T>(result: Result<T, impl ToString>, parts: &[&str]) {
+    let message = result.err().expect("a refusal").to_string();
+    for part in parts {
+        assert!(message.contains(part), "{part:?} is not in: {message}");
+    }
+}
+
+pub fn unzip(bytes: &[u8]) -> Vec<(String, Vec<u8>)> {
+    let mut archive = ZipArchive::new(Cursor::new(bytes)).unwrap();
+    let part = |index| {
+        let (mut part, mut content) = (archive.by_index(index).unwrap(), Vec::new());
+        part.read_to_end(&mut content).unwrap();
+        (String::from_utf8(part.name_raw().to_vec()).unwrap(), content)
+    };
+    (0..ZipArchive::new(Cursor::new(bytes)).unwrap().len()).map(part).collect()
+}
+
+pub fn zip(parts: &[(String, Vec<u8>)]) -> Vec<u8> {
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in parts {
+        writer
+            .start_file(name, SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored))
+            .unwrap();
+        writer.write_all(content).unwrap();
+    }
+    writer.finish().unwrap().into_inner()
+}
