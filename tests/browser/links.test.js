@@ -30,14 +30,14 @@ test("the address follows the controls, and restores the view", async () => {
   await page.waitForFunction(() => location.hash.includes("isotonic"));
   const sentence = await settled(page);
   assert.match(sentence, /^Underconfident .* After isotonic/);
-  assert.match(page.url(), /#v=1&study=deformation&gamma=0.5&.*&replicates=10&.*&seed=7$/);
+  assert.match(page.url(), /#v=2&study=deformation&gamma=0.5&.*&replicates=10&.*&seed=7$/);
   await page.reload();
   assert.equal(await settled(page), sentence);
   await closeCleanly(page);
 });
 
 for (const [fragment, message] of Object.entries({
-  "v=2&study=ate": /newer postcal/,
+  "v=3&study=ate": /newer postcal/,
   "study=deformation&gam": /damaged/,
   "study=deformation&seed=%E2%8": /damaged/,
   "study=deformation&gama=2": /"gama".*"gamma".*0\.01 to 10/,

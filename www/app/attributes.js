@@ -1,3 +1,5 @@
+import { kebabCase } from "../engine/request.js";
+
 /**
  * Makes these the element's only attributes.
  * @param {Element} element
@@ -6,7 +8,5 @@
 export function setAttributes(element, entries) {
   element.getAttributeNames().forEach((name) => element.removeAttribute(name));
   // Parameters may come in camel case, which attribute names cannot hold.
-  Object.entries(entries).forEach(([name, value]) =>
-    element.setAttribute(name.replace(/(?<=[a-z])[A-Z]/g, "-$&"), value),
-  );
+  Object.entries(entries).forEach(([name, value]) => element.setAttribute(kebabCase(name), value));
 }

@@ -38,6 +38,9 @@ function refusing(call) {
   }
 }
 
+/** A parameter's name as links and the command line spell it. @param {string} name */
+export const kebabCase = (name) => name.replace(/(?<=[a-z\d])[A-Z]/g, "-$&").toLowerCase();
+
 /** @param {Request} request */
 export function encode({ study, values, file, withFigures = false }) {
   // JSON would write NaN and Infinity as null, which means the default.

@@ -1,10 +1,23 @@
 // A view as a link's fragment or as an element's attributes. Both are the same names and values.
 
-import { Refusal } from "../engine/request.js";
+import { Refusal, describe, kebabCase } from "../engine/request.js";
 
 /** @import { Description } from "../engine/types.js" */
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
+
+const TABLE_IN_FORMAT_1 = { "missing-outcomes": "drop", cluster: "none", overlap: "extrapolate", time: "none" };
+
+/**
+ * For each older format and study, the values that it implied by giving none.
+ * @type {Record<string, Record<string, Record<string, string>>>}
+ */
+const IMPLIED = {
+  1: {
+    ate: TABLE_IN_FORMAT_1,
+    cate: TABLE_IN_FORMAT_1,
+  },
+};
 
 /**
  * @typedef {object} Setup
@@ -37,6 +50,22 @@ export function parseFragment(fragment) {
 export const formatFragment = (entries) => `#${new URLSearchParams(entries)}`.replaceAll("%2C", ",");
 
 /**
+ * @param {string} format
+ * @param {string} study
+ * @param {Record<string, string>} values
+ */
+function migrate(format, study, values) {
+  if (!IMPLIED[format]) return values;
+  const { name, controls } = describe({ study, values: {} });
+  const given = new Set(Object.keys(values).flatMap((key) => (values[key] ? kebabCase(key) : [])));
+  const implied = Object.entries(IMPLIED[format][name] ?? {}).filter(
+    ([key]) => !given.has(key) && controls.some((control) => control.name === key),
+  );
+  return { ...values, ...Object.fromEntries(implied) };
+}
+
+/**
+ * Entries without a version were written by hand, and follow the defaults of the day.
  * @param {Record<string, string>} entries
  * @returns {Setup}
  */
@@ -52,7 +81,7 @@ export function readSetup({ v = String(FORMAT_VERSION), study = "deformation", c
     throw new Refusal(`"theme" must be one of light, dark, auto, not "${theme}".`);
   const list = (/** @type {string | undefined} */ text) =>
     text?.split(/[\s,]+/).filter((name) => name && name !== "none");
-  return { study, values, controls: list(controls), figures: list(figures), theme };
+  return { study, values: migrate(v, study, values), controls: list(controls), figures: list(figures), theme };
 }
 
 /**
