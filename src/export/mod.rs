@@ -66,9 +66,7 @@ pub fn svg(figure: &Figure, theme: Theme) -> Option<String> {
     Some(Plot::new(chart, WIDTH, Some(&figure.title)).svg(theme, &chart.description()))
 }
 
-/// A chart's values at full precision, or a table's cells.
+/// With a byte-order mark, without which Excel misreads accents.
 pub fn csv(figure: &Figure) -> Vec<u8> {
-    let table = figure.table(|value| value.to_string());
-    let plain = |row: Vec<String>| row.iter().map(|cell| cell.replace('−', "-")).collect();
-    write_csv([table.header].into_iter().chain(table.rows).map(plain))
+    ["\u{feff}".into(), write_csv(figure.sheet())].concat()
 }

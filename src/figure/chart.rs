@@ -1,7 +1,6 @@
 //! A figure as plain data: marks, scales and labels.
 
-use super::format::number;
-use crate::numeric::math::ln;
+pub use super::axis::{Axis, Scale};
 use serde::{Deserialize, Serialize};
 
 pub type Point = [f64; 2];
@@ -21,24 +20,24 @@ pub struct Panel {
     pub layers: Vec<Layer>,
     /// A low panel underneath, on the same x axis.
     pub strip: Option<Box<Panel>>,
+    pub counts: Option<Counts>,
     /// Whether, given the width, it grows as tall as a panel with a strip.
     pub is_tall: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Axis {
+/// A table under the x axis, such as the numbers at risk.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Counts {
     pub title: String,
-    pub scale: Scale,
-    pub from: f64,
-    pub to: f64,
+    pub rows: Vec<CountRow>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Scale {
-    Linear,
-    Log,
-    /// Named positions 0, 1, 2 and so on. On the y axis they run downwards.
-    Bands(Vec<String>),
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CountRow {
+    pub label: String,
+    pub ink: Ink,
+    /// `[x, count]`, in rising x.
+    pub values: Vec<Point>,
 }
 
 /// Layers with the same label share an entry in the legend.
@@ -64,7 +63,8 @@ pub enum Ink {
     Guide,
     /// A place on a scale from -1 to 1 that is palest at 0.
     Diverging(f64),
-    /// One of several unordered things.
+    /// One of several unordered things, such as arms. Eight differ in colour and marker, and 0 and 1 have those of
+    /// `Control` and `Treated`.
     Nominal(usize),
 }
 
@@ -142,7 +142,7 @@ impl Layer {
 
 impl Panel {
     pub fn new(x: Axis, y: Axis, layers: Vec<Layer>) -> Self {
-        Self { title: String::new(), x, y, layers, strip: None, is_tall: false }
+        Self { title: String::new(), x, y, layers, strip: None, counts: None, is_tall: false }
     }
 
     pub fn titled(self, title: impl Into<String>) -> Self {
@@ -153,73 +153,13 @@ impl Panel {
         Self { is_tall: true, ..self }
     }
 
+    /// For a panel with no strip. Each row is a label, its ink and its `[x, count]` in rising x.
+    pub fn with_counts(self, title: &str, rows: impl IntoIterator<Item = (String, Ink, Vec<Point>)>) -> Self {
+        let rows = rows.into_iter().map(|(label, ink, values)| CountRow { label, ink, values }).collect();
+        Self { counts: Some(Counts { title: title.into(), rows }), ..self }
+    }
+
     pub fn with_strip(self, y: Axis, layers: Vec<Layer>) -> Self {
         Self { strip: Some(Box::new(Self::new(self.x.clone(), y, layers))), ..self }
     }
-}
-
-impl Axis {
-    /// An empty or infinite range becomes a usable one.
-    pub fn linear(title: impl Into<String>, from: f64, to: f64) -> Self {
-        let (from, to) = if (to - from).is_finite() && from <= to { (from, to) } else { (0.0, 1.0) };
-        let least = (from.abs() * 1e-9).max(1e-200);
-        let margin = if to - from > least { 0.0 } else { (from.abs() / 10.0).max(f64::from(from.abs() < 1e-190)) };
-        Self { title: title.into(), scale: Scale::Linear, from: from - margin, to: to + margin }
-    }
-
-    pub fn log(title: impl Into<String>, from: f64, to: f64) -> Self {
-        let (from, to) = if from > 0.0 && from < to && (to / from).is_finite() { (from, to) } else { (0.1, 10.0) };
-        Self { title: title.into(), scale: Scale::Log, from, to }
-    }
-
-    pub fn bands(title: impl Into<String>, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let names: Vec<String> = names.into_iter().map(Into::into).collect();
-        Self { title: title.into(), from: -0.5, to: names.len().max(1) as f64 - 0.5, scale: Scale::Bands(names) }
-    }
-
-    /// Round ends that hold all the finite values.
-    pub fn around(title: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
-        let (low, high) = span(values.into_iter());
-        let Self { title, from, to, .. } = Self::linear(title, low, high);
-        let step = round_below((to - from) / 5.0);
-        let margin = |end: f64| if end == 0.0 { 0.0 } else { (to - from) / 50.0 };
-        Self::linear(title, ((from - margin(from)) / step).floor() * step, ((to + margin(to)) / step).ceil() * step)
-    }
-
-    /// Ends of 1, 2 or 5 times a power of ten that hold all the positive values.
-    pub fn log_around(title: impl Into<String>, values: impl IntoIterator<Item = f64>) -> Self {
-        let (low, high) = span(values.into_iter().filter(|&value| value > 0.0));
-        Self::log(title, round_below(low / 1.1), 1.0 / round_below(1.0 / (high * 1.1)))
-    }
-
-    /// How far along the axis a value lies: 0 at one end and 1 at the other.
-    pub fn share(&self, value: f64) -> f64 {
-        let share = match self.scale {
-            Scale::Log => ln(value.max(f64::MIN_POSITIVE) / self.from) / ln(self.to / self.from),
-            _ => (value - self.from) / (self.to - self.from),
-        };
-        share.clamp(-1e6, 1e6)
-    }
-
-    pub fn has_bands(&self) -> bool {
-        matches!(self.scale, Scale::Bands(_))
-    }
-
-    /// A value in words, with numbers written by `write`.
-    pub fn text(&self, value: f64, write: fn(f64) -> String) -> String {
-        match &self.scale {
-            Scale::Bands(names) => names.get(value.round() as usize).cloned().unwrap_or_else(|| number(value)),
-            _ => write(value),
-        }
-    }
-}
-
-fn span(values: impl Iterator<Item = f64>) -> (f64, f64) {
-    crate::numeric::summary::extent(&values.filter(|value| value.is_finite()).collect::<Vec<_>>())
-}
-
-/// The greatest 1, 2 or 5 times a power of ten that is at most `value`.
-fn round_below(value: f64) -> f64 {
-    let power = libm::exp10(libm::log10(value).floor());
-    [5.0, 2.0].into_iter().map(|digit| digit * power).find(|&round| round <= value).unwrap_or(power)
 }

@@ -66,8 +66,7 @@ fn weight_sentence(shown: &Shown) -> String {
 
 fn labelled(group: &Group) -> Labelled<'_> {
     let place = LEARNERS.iter().position(|(_, choice)| choice.name == group.learner).unwrap_or(0);
-    // Auto comes first in the table, and takes the last colour.
-    let ink = Ink::Nominal((place + LEARNERS.len() - 1) % LEARNERS.len());
+    let ink = Ink::Nominal(place);
     Labelled {
         label: LEARNERS[place].1.label.into(),
         short_label: group.learner.clone(),

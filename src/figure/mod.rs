@@ -1,6 +1,7 @@
 //! A report as figures and sentences. Everything here is plain data, which `plot` draws.
 
 mod ate;
+mod axis;
 mod cate;
 pub mod chart;
 mod deformation;
@@ -9,6 +10,7 @@ mod learners;
 pub mod reading;
 mod reliability;
 mod replicates;
+mod sheet;
 
 use crate::study::{Findings, Report};
 use chart::{Chart, Panel};
@@ -117,6 +119,7 @@ impl Body {
         Self::Chart(Chart { panels: panels.into_iter().collect(), min_panel_width })
     }
 
+    /// For any number of columns, make a [`Table`].
     fn table<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Self {
         Self::Table(Table { header: header.map(String::from).into(), rows: rows.into_iter().map(Vec::from).collect() })
     }

@@ -88,6 +88,25 @@ impl Reading<'_> {
     }
 }
 
+impl Table {
+    /// Adds a row of named cells, and a column for each new name.
+    fn push<'a>(&mut self, cells: impl Iterator<Item = (&'a str, String)>) {
+        let mut row: Vec<String> = Vec::new();
+        for (name, text) in cells.filter(|(_, text)| !text.is_empty()) {
+            let name = if name.is_empty() { "Name" } else { name };
+            // An axis may have the name of another cell, if it is called after the user's column.
+            let is_free = |&column: &usize| self.header[column] == name && row.get(column).is_none_or(String::is_empty);
+            let column = (0..self.header.len()).find(is_free).unwrap_or_else(|| {
+                self.header.push(name.into());
+                self.header.len() - 1
+            });
+            row.resize(row.len().max(column + 1), String::new());
+            row[column] = text;
+        }
+        self.rows.push(row);
+    }
+}
+
 impl Chart {
     /// Every panel and strip, each with its panel's title.
     fn parts(&self) -> impl Iterator<Item = (&str, &Panel)> {
@@ -103,22 +122,14 @@ impl Chart {
             for reading in panel.readings() {
                 let names = [("Panel", title.to_string()), ("Series", reading.series())];
                 let extras = reading.extras.iter().map(|&(name, value)| (name, write(value)));
-                let mut row = Vec::new();
-                for (name, text) in names
-                    .into_iter()
-                    .chain(reading.coordinates(write))
-                    .chain(extras)
-                    .filter(|(_, text)| !text.is_empty())
-                {
-                    let name = if name.is_empty() { "Name" } else { name };
-                    let column = table.header.iter().position(|known| known == name).unwrap_or_else(|| {
-                        table.header.push(name.into());
-                        table.header.len() - 1
-                    });
-                    row.resize(row.len().max(column + 1), String::new());
-                    row[column] = text;
+                table.push(names.into_iter().chain(reading.coordinates(write)).chain(extras));
+            }
+            for (counts, row) in panel.counts.iter().flat_map(|counts| counts.rows.iter().map(move |row| (counts, row)))
+            {
+                for &[x, count] in &row.values {
+                    let names = [("Panel", title.to_string()), ("Series", row.label.clone())];
+                    table.push(names.into_iter().chain([(&*panel.x.title, write(x)), (&*counts.title, write(count))]));
                 }
-                table.rows.push(row);
             }
         }
         let width = table.header.len();

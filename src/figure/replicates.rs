@@ -156,7 +156,7 @@ fn errors(groups: &[Labelled], what: &str) -> Body {
             fixed(calibrated.ici, 4),
         ]
     };
-    Body::table([what, "Raw error", "Calibrated", "Raw ICI", "Calibrated"], groups.iter().map(row))
+    Body::table([what, "Raw error", "Calibrated error", "Raw ICI", "Calibrated ICI"], groups.iter().map(row))
 }
 
 fn slopes(groups: &[Labelled], what: &str) -> Body {

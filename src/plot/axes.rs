@@ -1,52 +1,12 @@
 //! Grid lines, ticks and titles.
 
-use super::layout::Frame;
-use super::pen::{Backend, Pen, Type, fitted, text_width};
-use crate::figure::chart::{Axis, Scale};
-use crate::figure::format::{fixed, significant, trimmed};
-use plotters::coord::ranged1d::Ranged;
-use plotters::coord::types::RangedCoordf64;
+use super::frame::Frame;
+use super::pen::{Backend, Pen, Type};
+use super::text::{fitted, text_width};
+use super::ticks::{TICK_LINE, TICK_SIZE, ticks};
 use plotters_backend::text_anchor::HPos;
 
-pub const TICK_SIZE: f64 = 12.0;
 const TITLE_SIZE: f64 = 13.0;
-
-/// At most about `most` labelled values. Bands are all kept, and cut to `room` pixels.
-pub fn ticks(axis: &Axis, room: f64, most: usize) -> Vec<(f64, String)> {
-    match &axis.scale {
-        Scale::Bands(names) => {
-            names.iter().enumerate().map(|(at, name)| (at as f64, fitted(name, TICK_SIZE, room))).collect()
-        }
-        Scale::Log => log_ticks(axis, most + 1).into_iter().map(|value| (value, trimmed(value))).collect(),
-        Scale::Linear => {
-            // plotters' search for round steps is made for ordinary sizes, so it is given the range in such units.
-            let unit = libm::exp10(libm::log10(axis.to - axis.from).floor());
-            let offset = (axis.from / unit / 10.0).floor() * 10.0;
-            let range = RangedCoordf64::from(axis.from / unit - offset - 1e-6..axis.to / unit - offset + 1e-6);
-            let values: Vec<f64> = range.key_points(most).into_iter().map(|value| (value + offset) * unit).collect();
-            let step = if let [first, second, ..] = values[..] { second - first } else { unit };
-            let decimals = (-libm::log10(step * 1.001).floor()).max(0.0) as usize;
-            let write = |value: f64| match value.abs() {
-                size if size < step * 1e-6 => "0".into(),
-                _ if (1e-6..1e7).contains(&step) => fixed(value, decimals),
-                _ => significant(value, 2),
-            };
-            values.into_iter().map(|value| (value, write(value))).collect()
-        }
-    }
-}
-
-fn log_ticks(axis: &Axis, most: usize) -> Vec<f64> {
-    let powers = libm::log10(axis.from).floor() as i32..=libm::log10(axis.to).ceil() as i32;
-    let at = |digits: &[f64]| -> Vec<f64> {
-        let values = powers.clone().flat_map(|power| digits.iter().map(move |digit| digit * libm::exp10(power.into())));
-        values.filter(|&value| (-1e-6..=1.0 + 1e-6).contains(&axis.share(value))).collect()
-    };
-    let decades = at(&[1.0]);
-    let finer =
-        [at(&[1.0, 2.0, 5.0]), at(&[1.0, 3.0])].into_iter().find(|values| values.len() <= most || decades.len() < 2);
-    finer.unwrap_or_else(|| decades.iter().copied().step_by(decades.len().div_ceil(most).max(1)).collect())
-}
 
 pub fn draw(pen: &mut Pen<impl Backend>, frame: &Frame) {
     let Frame { panel, left, right, top, bottom, .. } = *frame;
@@ -55,32 +15,39 @@ pub fn draw(pen: &mut Pen<impl Backend>, frame: &Frame) {
     // Half a pixel in, a line of width 1 covers whole pixels.
     let crisp = |position: f64| position.floor() + 0.5;
 
-    let title_room = if panel.y.title.is_empty() { 0.0 } else { 22.0 };
-    let y_ticks =
-        ticks(&panel.y, left - frame.outer_left - title_room - 8.0, (((bottom - top) / 38.0) as usize).max(4));
+    let y_ticks = ticks(&panel.y, (((bottom - top) / 38.0) as usize).max(4));
     for (value, text) in y_ticks.into_iter().filter(|_| bottom - top > 90.0 || panel.y.has_bands()) {
         let y = crisp(frame.place([f64::NAN, value])[1]);
         pen.line(&[[left, y], [right, y]], theme.grid(), 1.0);
         if frame.has_y_ticks {
-            pen.text(&text, [left - 7.0, y], tick(HPos::Right));
+            let lines = frame.y_label(&text);
+            let first = y - TICK_LINE * (lines.len() - 1) as f64 / 2.0;
+            write_lines(pen, &lines, [left - 7.0, first], tick(HPos::Right));
         }
     }
     let mut written_to = f64::NEG_INFINITY;
-    for (value, text) in ticks(&panel.x, 120.0, (((right - left) / 44.0) as usize).max(3)) {
+    for (value, text) in ticks(&panel.x, (((right - left) / 44.0) as usize).max(3)) {
         let x = crisp(frame.place([value, f64::NAN])[0]);
         if !panel.x.has_bands() {
             pen.line(&[[x, top], [x, bottom]], theme.grid(), 1.0);
         }
-        let half = text_width(&text, TICK_SIZE) / 2.0;
+        let lines = frame.x_label(&text);
+        let half = lines.iter().map(|line| text_width(line, TICK_SIZE)).fold(0.0, f64::max) / 2.0;
         // Labels at the ends move inwards, clear of the next panel's.
         let x = x.min(right + 6.0 - half).max(left - if frame.has_y_ticks { 30.0 } else { 4.0 } + half);
         if frame.has_x_ticks && x - half > written_to {
-            pen.text(&text, [x, bottom + 13.0], tick(HPos::Center));
+            write_lines(pen, &lines, [x, bottom + 13.0], tick(HPos::Center));
             written_to = x + half + if panel.x.has_bands() { 2.0 } else { 7.0 };
         }
     }
     pen.line(&[[left, crisp(bottom)], [right, crisp(bottom)]], theme.faint_text(), 1.0);
     draw_titles(pen, frame);
+}
+
+fn write_lines(pen: &mut Pen<impl Backend>, lines: &[String], [x, y]: [f64; 2], style: Type) {
+    for (index, line) in lines.iter().enumerate() {
+        pen.text(line, [x, y + TICK_LINE * index as f64], style);
+    }
 }
 
 fn draw_titles(pen: &mut Pen<impl Backend>, frame: &Frame) {
@@ -95,7 +62,7 @@ fn draw_titles(pen: &mut Pen<impl Backend>, frame: &Frame) {
     if frame.has_x_title {
         let room = (right - outer_left + 10.0).max(right - left + 24.0);
         let half = text_width(&panel.x.title, size).min(room) / 2.0;
-        write(&panel.x.title, [left.midpoint(right).min(right + 12.0 - half), bottom + 35.0], room, title);
+        write(&panel.x.title, [left.midpoint(right).min(right + 12.0 - half), frame.axis_bottom() - 9.0], room, title);
     }
     if frame.has_y_title {
         write(

@@ -1,12 +1,12 @@
 //! Where the legend and each panel go, for a given width.
 
-use super::axes::{TICK_SIZE, ticks};
-use super::legend::{self, Entry};
-use super::pen::text_width;
-use crate::figure::chart::{Chart, Panel, Point};
+use super::counts;
+use super::frame::{Frame, TITLE_ROOM};
+use super::legend::Legend;
+use super::text::text_width;
+use super::ticks::{TICK_LINE, TICK_SIZE, ticks};
+use crate::figure::chart::{Chart, Panel};
 
-const TITLE_ROOM: f64 = 22.0;
-const TICK_ROOM: f64 = 22.0;
 const RIGHT_MARGIN: f64 = 14.0;
 const STRIP_GAP: f64 = 12.0;
 /// The greatest height of a panel above a strip, and the strip's height as a share of it.
@@ -16,48 +16,14 @@ const STRIP_SHARE: f64 = 0.24;
 pub struct Layout<'a> {
     pub width: f64,
     pub height: f64,
-    pub heading: Option<&'a str>,
-    pub legend: Vec<Entry<'a>>,
+    pub legend: Legend<'a>,
     pub frames: Vec<Frame<'a>>,
-}
-
-/// A panel's plotting area, and the labels to write around it.
-#[derive(Clone, Copy)]
-pub struct Frame<'a> {
-    pub panel: &'a Panel,
-    pub left: f64,
-    pub right: f64,
-    pub top: f64,
-    pub bottom: f64,
-    /// Where the panel's room for labels begins.
-    pub outer_left: f64,
-    pub has_x_ticks: bool,
-    pub has_y_ticks: bool,
-    pub has_x_title: bool,
-    pub has_y_title: bool,
-}
-
-impl Frame<'_> {
-    /// A missing coordinate goes to the middle.
-    pub fn place(&self, [x, y]: Point) -> Point {
-        let across = if x.is_nan() { 0.5 } else { self.panel.x.share(x) };
-        let up = if y.is_nan() { 0.5 } else { self.panel.y.share(y) };
-        let down = if self.panel.y.has_bands() { up } else { 1.0 - up };
-        [self.left + across * (self.right - self.left), self.top + down * (self.bottom - self.top)]
-    }
-
-    pub fn clamp(&self, [x, y]: Point) -> Point {
-        [x.max(self.left).min(self.right), y.max(self.top).min(self.bottom)]
-    }
-
-    pub fn is_small(&self) -> bool {
-        self.right - self.left < 220.0
-    }
 }
 
 impl<'a> Layout<'a> {
     pub fn new(chart: &'a Chart, width: f64, heading: Option<&'a str>) -> Self {
-        let (legend, mut y) = legend::arrange(chart, width, if heading.is_some() { 36.0 } else { 0.0 });
+        let legend = Legend::new(chart, width, heading);
+        let mut y = legend.bottom;
         let panels = &chart.panels;
         let most_columns = ((width / chart.min_panel_width) as usize).min(panels.len()).max(1);
         // As many rows as the widest grid needs, filled evenly.
@@ -72,7 +38,6 @@ impl<'a> Layout<'a> {
         let mut frames = Vec::new();
         for (row_index, row) in panels.chunks(columns).enumerate() {
             let top = y + if row.iter().any(|panel| !panel.title.is_empty()) { TITLE_ROOM + 4.0 } else { 10.0 };
-            let height = row.iter().map(|panel| panel_height(panel, panel_width)).fold(0.0, f64::max);
             let mut x = 0.0;
             for (column, panel) in row.iter().enumerate() {
                 let has_y_labels = column < labelled_columns;
@@ -83,13 +48,18 @@ impl<'a> Layout<'a> {
                     left,
                     right: left + panel_width,
                     top,
-                    bottom: top + height,
+                    bottom: top,
                     outer_left: x,
                     has_x_ticks: true,
                     has_y_ticks: has_y_labels,
                     has_x_title: is_lowest || !shares_x,
                     has_y_title: has_y_labels,
                 };
+                let heights = row.iter().map(|panel| {
+                    panel_height(&Frame { panel, left: label_room, outer_left: 0.0, ..frame }, panel_width)
+                });
+                let height = heights.fold(0.0, f64::max);
+                frame.bottom += height;
                 if let Some(strip) = &panel.strip {
                     frames.push(Frame { has_x_ticks: false, has_x_title: false, ..frame });
                     let top = frame.bottom + STRIP_GAP;
@@ -103,26 +73,33 @@ impl<'a> Layout<'a> {
                 }
                 frames.push(frame);
                 x = frame.right + gap;
-                y = y.max(frame.bottom + TICK_ROOM + if frame.has_x_title { TITLE_ROOM } else { 0.0 });
+                y = y.max(frame.axis_bottom() + counts::height(frame.panel));
             }
         }
-        Self { width, height: (y + 2.0).ceil(), heading, legend, frames }
+        Self { width, height: (y + 2.0).ceil(), legend, frames }
     }
 }
 
 /// The width of the y axis's title and ticks. For numbers it is the same for all short ones, so that panels hold still.
 fn label_room(panel: &Panel, chart_width: f64) -> f64 {
-    let widest = ticks(&panel.y, 1000.0, 5).iter().map(|(_, text)| text_width(text, TICK_SIZE)).fold(27.0, f64::max);
-    (if panel.y.title.is_empty() { 0.0 } else { TITLE_ROOM } + widest.min(0.36 * chart_width) + 9.0).ceil()
+    let widest = ticks(&panel.y, 5).iter().map(|(_, text)| text_width(text, TICK_SIZE)).fold(27.0, f64::max);
+    let title_room = if panel.y.title.is_empty() { 0.0 } else { TITLE_ROOM };
+    let most = (0.42 * chart_width).min(260.0);
+    let counts_room = counts::label_room(panel.strip.as_deref().unwrap_or(panel)).min(0.7 * most);
+    (title_room + widest.min(most) + 9.0).max(counts_room).ceil()
 }
 
-fn panel_height(panel: &Panel, width: f64) -> f64 {
-    if panel.is_tall && width > 380.0 {
-        return STRIPPED_HEIGHT + STRIP_GAP + (STRIPPED_HEIGHT * STRIP_SHARE).round();
-    }
+fn panel_height(frame: &Frame, width: f64) -> f64 {
+    let panel = frame.panel;
     if panel.y.has_bands() {
         let rows = panel.y.to - panel.y.from;
-        return rows * (270.0 / rows).clamp(20.0, 74.0).floor();
+        let lines = panel.y.names().iter().map(|name| frame.y_label(name).len()).max().unwrap_or(1);
+        let least = 7.0 + TICK_LINE * lines as f64;
+        // On a phone, a few rows leave room for the control that moves them.
+        return rows * (270.0 / rows).clamp(least, if width < 330.0 { 48.0 } else { 74.0 }).floor();
+    }
+    if panel.is_tall && width > 380.0 {
+        return STRIPPED_HEIGHT + STRIP_GAP + (STRIPPED_HEIGHT * STRIP_SHARE).round();
     }
     let (aspect, most) = if panel.strip.is_some() { (0.8, STRIPPED_HEIGHT) } else { (0.72, 330.0) };
     (width * aspect).clamp(if width < 200.0 { 120.0 } else { 190.0 }, most).round()

@@ -1,28 +1,22 @@
-//! The marks within a panel. Lines are clipped to it, and a point off the scale becomes a labelled arrow at the edge.
+//! The marks within a panel. Lines are clipped to it. A point, an interval or a whisker that leaves it ends in an arrow.
 
-use super::layout::Frame;
-use super::pen::{Backend, Pen, Type, text_width};
-use super::theme::{Look, Marker, faded};
+use super::frame::{Frame, distance};
+use super::labels::Labels;
+use super::pen::{Backend, Pen};
+use super::theme::{FILL_OPACITY, Look, Marker, faded};
 use crate::figure::chart::{Dot, Layer, Mark, Point};
-use crate::figure::format::number;
-use plotters::style::RGBAColor;
-use plotters_backend::text_anchor::HPos;
-
-pub const FILL_OPACITY: f64 = 0.17;
-const LABEL_SIZE: f64 = 12.5;
+use crate::figure::format::{count, number};
 
 struct Painter<'p, 'b, B> {
     pen: &'p mut Pen<'b, B>,
     frame: &'p Frame<'p>,
-    labels: Vec<(String, Point, RGBAColor)>,
-    /// Boxes that a label must not cover, as centre and half size.
-    taken: Vec<[Point; 2]>,
+    labels: Labels,
 }
 
 pub fn draw(pen: &mut Pen<impl Backend>, frame: &Frame) {
-    let mut painter = Painter { pen, frame, labels: Vec::new(), taken: Vec::new() };
+    let mut painter = Painter { pen, frame, labels: Labels::default() };
     frame.panel.layers.iter().for_each(|layer| painter.layer(layer));
-    painter.write_labels();
+    painter.labels.write(pen, frame);
 }
 
 impl<B: Backend> Painter<'_, '_, B> {
@@ -35,10 +29,7 @@ impl<B: Backend> Painter<'_, '_, B> {
             Mark::Hairline(points) => self.path(points, look, 1.0),
             Mark::VerticalRule(at) => self.path(&[[*at, y.from], [*at, y.to]], look, 1.25),
             Mark::Dots(dots) => dots.iter().for_each(|dot| self.dot(dot, look)),
-            Mark::Specks(points) => {
-                let placed = points.iter().map(|&point| frame.place(point)).filter(|&at| frame.clamp(at) == at);
-                self.pen.specks(&placed.collect::<Vec<_>>(), faded(look.colour, 0.5));
-            }
+            Mark::Specks(points) => self.specks(points, look),
             Mark::Band(rows) => {
                 let (lows, highs) = (rows.iter().map(|row| [row[0], row[1]]), rows.iter().map(|row| [row[0], row[2]]));
                 self.pen.polygon(
@@ -64,7 +55,7 @@ impl<B: Backend> Painter<'_, '_, B> {
     fn path(&mut self, points: &[Point], look: Look, width: f64) {
         let mut run: Vec<Point> = Vec::new();
         let placed: Vec<Point> = points.iter().map(|&point| self.frame.place(point)).collect();
-        for [from, to] in placed.windows(2).filter_map(|pair| clip(self.frame, pair[0], pair[1])) {
+        for [from, to] in placed.windows(2).filter_map(|pair| self.frame.clip(pair[0], pair[1])) {
             if run.last().is_none_or(|&last| distance(last, from) > 0.01) {
                 if !run.is_empty() {
                     self.pen.stroke(&run, look, width);
@@ -78,16 +69,37 @@ impl<B: Backend> Painter<'_, '_, B> {
         }
     }
 
+    /// Those off the scale are counted, at the edge by which most of them leave.
+    fn specks(&mut self, points: &[Point], look: Look) {
+        let frame = self.frame;
+        let (inside, outside): (Vec<Point>, Vec<Point>) =
+            points.iter().map(|&point| frame.place(point)).partition(|&at| frame.exit(at).is_none());
+        self.pen.specks(&inside, faded(look.colour, 0.5));
+        if !outside.is_empty() {
+            let above = outside.iter().filter(|at| at[1] < frame.top.midpoint(frame.bottom)).count();
+            let y = if 2 * above >= outside.len() { frame.top } else { frame.bottom };
+            let text = format!("{} off the scale", count(outside.len()));
+            self.labels.add(text, [frame.left.midpoint(frame.right), y], look.colour);
+        }
+    }
+
+    /// A solid line between two points, with an arrow at an end that is off the scale.
+    fn reach(&mut self, ends: [Point; 2], look: Look, width: f64) {
+        let (frame, placed) = (self.frame, ends.map(|end| self.frame.place(end)));
+        let Some([from, to]) = frame.clip(placed[0], placed[1]) else { return };
+        self.pen.line(&[from, to], look.colour, width);
+        for (at, (_, direction)) in placed.into_iter().filter_map(|end| Some((frame.clamp(end), frame.exit(end)?))) {
+            let tip = [0, 1].map(|axis| at[axis] + 3.0 * direction[axis]);
+            self.pen.arrowhead(tip, direction, 6.0 + 2.0 * width, look.colour);
+        }
+        self.labels.avoid(from, to, 1.0);
+    }
+
     fn dot(&mut self, dot: &Dot, look: Look) {
         let [x, y] = dot.at;
         if let Some(ends) = dot.interval {
             let ends = ends.map(|end| if self.frame.panel.y.has_bands() { [end, y] } else { [x, end] });
-            self.path(&ends, Look { dash: None, ..look }, 2.0);
-            let [from, to] = ends.map(|end| self.frame.clamp(self.frame.place(end)));
-            self.taken.push([
-                [0, 1].map(|axis| from[axis].midpoint(to[axis])),
-                [0, 1].map(|axis| (to[axis] - from[axis]).abs() / 2.0),
-            ]);
+            self.reach(ends, look, 2.0);
         }
         let radius = match () {
             _ if !dot.label.is_empty() => 5.5,
@@ -101,29 +113,25 @@ impl<B: Backend> Painter<'_, '_, B> {
         let wanted = self.frame.place(values);
         let at = self.frame.clamp(wanted);
         let mut label = label.to_string();
-        if distance(wanted, at) < 0.5 {
-            self.pen.marker(at, look.marker, radius, look.colour);
-        } else {
-            let axis = usize::from((wanted[0] - at[0]).abs() < 0.5);
-            let mut direction = [0.0; 2];
-            direction[axis] = (wanted[axis] - at[axis]).signum();
+        if let Some((axis, direction)) = self.frame.exit(wanted) {
             self.pen.arrowhead(at, direction, 11.0, look.colour);
-            let value = number(values[axis]);
+            self.labels.avoid(at, [0, 1].map(|axis| at[axis] - 11.0 * direction[axis]), 6.0);
+            let value = [&self.frame.panel.x, &self.frame.panel.y][axis].text(values[axis], number);
             // Beside a named row, a dot's label is its value already.
             label =
                 if label.is_empty() || self.frame.panel.y.has_bands() { value } else { format!("{label}: {value}") };
+        } else {
+            self.pen.marker(at, look.marker, radius, look.colour);
+            self.labels.avoid(at, at, radius);
         }
-        self.taken.push([at, [radius; 2]]);
-        if !label.is_empty() {
-            self.labels.push((label, at, look.colour));
-        }
+        self.labels.add(label, at, look.colour);
     }
 
     fn boxplot(&mut self, x: f64, percentiles: [f64; 5], look: Look) {
         let frame = self.frame;
-        let [lowest, lower, _, upper, highest] = percentiles.map(|y| frame.clamp(frame.place([x, y])));
+        let [lowest, lower, _, upper, _] = percentiles.map(|y| frame.clamp(frame.place([x, y])));
         let half = ((frame.place([x + 0.16, 0.0])[0] - lowest[0]).abs()).min(11.0);
-        self.pen.line(&[lowest, highest], look.colour, 1.0);
+        self.reach([[x, percentiles[0]], [x, percentiles[4]]], look, 1.0);
         self.pen.rectangle([upper[0] - half, upper[1]], [lower[0] + half, lower[1]], faded(look.colour, 0.35));
         self.point([x, percentiles[2]], look, half.clamp(2.0, 3.5), "");
     }
@@ -144,47 +152,4 @@ impl<B: Backend> Painter<'_, '_, B> {
         self.point(to, Look { marker: Marker::Circle, ..look }, 4.0, "");
         self.point(from, Look { marker: Marker::Square, ..look }, 4.5, label);
     }
-
-    /// Each label takes the first free spot around its point. One with no room is left to the tooltip.
-    fn write_labels(&mut self) {
-        let frame = self.frame;
-        for (text, [x, y], colour) in std::mem::take(&mut self.labels) {
-            let half = [text_width(&text, LABEL_SIZE) / 2.0, 7.0];
-            let (aside, over) = (half[0] + 12.0, 16.0);
-            let near = [[0.0, -over], [aside, 0.0], [-aside, 0.0], [0.0, over]];
-            // Arrows at the edge can stack their labels. Elsewhere a far label would seem to be another point's.
-            let is_at_edge = [frame.left, frame.right].contains(&x) || [frame.top, frame.bottom].contains(&y);
-            let rises = [over, -over, 2.0 * over, -2.0 * over].into_iter().take(if is_at_edge { 4 } else { 2 });
-            let corners = rises.flat_map(|dy| [[aside, dy], [-aside, dy]]);
-            let is_free = |centre: &Point| {
-                let overlaps = |[other, size]: &[Point; 2]| {
-                    (0..2).all(|axis| (centre[axis] - other[axis]).abs() < half[axis] + size[axis])
-                };
-                let is_within = centre[0] - half[0] >= frame.left && centre[0] + half[0] <= frame.right + 10.0;
-                is_within && (frame.top..frame.bottom - 6.0).contains(&centre[1]) && !self.taken.iter().any(overlaps)
-            };
-            if let Some(centre) = near.into_iter().chain(corners).map(|[dx, dy]| [x + dx, y + dy]).find(is_free) {
-                self.taken.push([centre, half]);
-                let [from, to] = [-1.0, 1.0].map(|side| [0, 1].map(|axis| centre[axis] + side * half[axis]));
-                self.pen.rectangle(from, to, faded(self.pen.theme.paper(), 0.8));
-                self.pen.text(&text, centre, Type { bold: true, ..Type::new(LABEL_SIZE, colour, HPos::Center) });
-            }
-        }
-    }
-}
-
-fn distance([x0, y0]: Point, [x1, y1]: Point) -> f64 {
-    ((x1 - x0) * (x1 - x0) + (y1 - y0) * (y1 - y0)).sqrt()
-}
-
-/// The part of a segment within the frame.
-fn clip(frame: &Frame, from: Point, to: Point) -> Option<[Point; 2]> {
-    let (mut enters, mut leaves) = (0.0_f64, 1.0_f64);
-    for (axis, [low, high]) in [[frame.left, frame.right], [frame.top, frame.bottom]].into_iter().enumerate() {
-        let crossings = [low - 0.01, high + 0.01].map(|edge| (edge - from[axis]) / (to[axis] - from[axis]));
-        enters = enters.max(crossings[0].min(crossings[1]));
-        leaves = leaves.min(crossings[0].max(crossings[1]));
-    }
-    let along = |share: f64| [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]));
-    (enters <= leaves).then(|| [along(enters), along(leaves)])
 }

@@ -1,11 +1,16 @@
 //! The one renderer. It draws a chart on any plotters backend, and so on a canvas or as SVG.
 
 mod axes;
+mod counts;
+mod frame;
+mod labels;
 mod layout;
 mod legend;
 mod marks;
 mod pen;
+mod text;
 mod theme;
+mod ticks;
 
 pub use pen::{Backend, SUBPIXELS};
 pub use theme::Theme;
@@ -16,9 +21,13 @@ use pen::Pen;
 use plotters::backend::SVGBackend;
 use serde::Serialize;
 
+/// Around an image that leaves the page.
+const MARGIN: f64 = 20.0;
+
 /// A chart laid out for a width. Sizes are in CSS pixels.
 pub struct Plot<'a> {
     layout: Layout<'a>,
+    margin: f64,
 }
 
 /// A mark that can be pointed at.
@@ -29,22 +38,25 @@ pub struct Target {
 }
 
 impl<'a> Plot<'a> {
-    /// A `heading` is drawn above the chart, for an image that leaves the page.
+    /// A `heading` is for an image that leaves the page. It is drawn above the chart, and there is a margin around both.
     pub fn new(chart: &'a Chart, width: f64, heading: Option<&'a str>) -> Self {
-        Self { layout: Layout::new(chart, width.clamp(200.0, 4000.0).floor(), heading) }
+        let margin = if heading.is_some() { MARGIN } else { 0.0 };
+        Self { layout: Layout::new(chart, width.clamp(200.0, 4000.0).floor() - 2.0 * margin, heading), margin }
     }
 
     pub fn size(&self) -> [f64; 2] {
-        [self.layout.width, self.layout.height]
+        [self.layout.width, self.layout.height].map(|length| length + 2.0 * self.margin)
     }
 
     /// The backend's unit is 1 / [`SUBPIXELS`] of a CSS pixel.
     pub fn draw(&self, backend: &mut impl Backend, theme: Theme) {
         let mut pen = Pen::new(backend, theme);
         pen.rectangle([0.0, 0.0], self.size(), theme.paper());
-        legend::draw(&mut pen, &self.layout);
+        pen.margin = self.margin;
+        self.layout.legend.draw(&mut pen);
         for frame in &self.layout.frames {
             axes::draw(&mut pen, frame);
+            counts::draw(&mut pen, frame);
             marks::draw(&mut pen, frame);
         }
     }

@@ -33,6 +33,8 @@ pub trait Backend {
 pub struct Pen<'a, B> {
     backend: &'a mut B,
     pub theme: Theme,
+    /// The room left of and above everything.
+    pub margin: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -51,65 +53,48 @@ impl Type {
     }
 }
 
-/// An estimate that errs on the wide side for common sans-serif fonts.
-pub fn text_width(text: &str, size: f64) -> f64 {
-    let width = |letter: char| match letter {
-        'i' | 'j' | 'l' | 't' | 'f' | 'r' | 'I' | ' ' | '.' | ',' | ':' | '\'' | '(' | ')' | '-' => 0.36,
-        'm' | 'w' | 'M' | 'W' | '%' | '\u{2e80}'.. => 0.98,
-        'A'..='Z' => 0.7,
-        _ => 0.62,
-    };
-    size * text.chars().map(width).sum::<f64>()
-}
-
-/// The text, cut short with an ellipsis if it is wider than `room`.
-pub fn fitted(text: &str, size: f64, room: f64) -> String {
-    let mut kept: String = text.chars().filter(|letter| !letter.is_control()).take(200).collect();
-    if text_width(&kept, size) <= room {
-        return kept;
-    }
-    while text_width(&kept, size) + size > room && kept.pop().is_some() {}
-    kept + "…"
-}
-
 fn units(length: f64) -> u32 {
     (length * SUBPIXELS).round() as u32
 }
 
-fn coordinate([x, y]: Point) -> BackendCoord {
-    ((x * SUBPIXELS).round() as i32, (y * SUBPIXELS).round() as i32)
-}
-
-fn coordinates(points: &[Point]) -> Vec<BackendCoord> {
-    points.iter().copied().map(coordinate).collect()
-}
-
 impl<'a, B: Backend> Pen<'a, B> {
     pub fn new(backend: &'a mut B, theme: Theme) -> Self {
-        Self { backend, theme }
+        Self { backend, theme, margin: 0.0 }
+    }
+
+    fn coordinate(&self, point: Point) -> BackendCoord {
+        point.map(|length| ((length + self.margin) * SUBPIXELS).round() as i32).into()
+    }
+
+    fn coordinates(&self, points: &[Point]) -> Vec<BackendCoord> {
+        points.iter().map(|&point| self.coordinate(point)).collect()
     }
 
     pub fn line(&mut self, points: &[Point], colour: RGBAColor, width: f64) {
-        self.backend.plotters().draw_path(coordinates(points), &colour.stroke_width(units(width))).ok();
+        let points = self.coordinates(points);
+        self.backend.plotters().draw_path(points, &colour.stroke_width(units(width))).ok();
     }
 
     pub fn stroke(&mut self, points: &[Point], look: Look, width: f64) {
         let Some([dash, gap]) = look.dash else { return self.line(points, look.colour, width) };
         let style = look.colour.stroke_width(units(width));
-        let dashes = DashedPathElement::new(coordinates(points), units(dash), units(gap), style);
-        dashes.draw(coordinates(points).into_iter(), self.backend.plotters(), (1, 1)).ok();
+        let points = self.coordinates(points);
+        let dashes = DashedPathElement::new(points.clone(), units(dash), units(gap), style);
+        dashes.draw(points.into_iter(), self.backend.plotters(), (1, 1)).ok();
     }
 
     pub fn polygon(&mut self, points: &[Point], colour: RGBAColor) {
-        self.backend.plotters().fill_polygon(coordinates(points), &colour).ok();
+        let points = self.coordinates(points);
+        self.backend.plotters().fill_polygon(points, &colour).ok();
     }
 
     pub fn rectangle(&mut self, top_left: Point, bottom_right: Point, colour: RGBAColor) {
-        self.backend.plotters().draw_rect(coordinate(top_left), coordinate(bottom_right), &colour, true).ok();
+        let [from, to] = [top_left, bottom_right].map(|corner| self.coordinate(corner));
+        self.backend.plotters().draw_rect(from, to, &colour, true).ok();
     }
 
     pub fn specks(&mut self, centres: &[Point], colour: RGBAColor) {
-        self.backend.specks(&coordinates(centres), units(1.5), colour);
+        self.backend.specks(&self.coordinates(centres), units(1.5), colour);
     }
 
     pub fn marker(&mut self, [x, y]: Point, marker: Marker, radius: f64, colour: RGBAColor) {
@@ -123,8 +108,16 @@ impl<'a, B: Backend> Pen<'a, B> {
             Marker::Square => corners(&[[-0.9, -0.9], [0.9, -0.9], [0.9, 0.9], [-0.9, 0.9]]),
             Marker::Diamond => corners(&[[0.0, -1.3], [1.3, 0.0], [0.0, 1.3], [-1.3, 0.0]]),
             Marker::Triangle => corners(&[[0.0, -1.25], [1.15, 0.85], [-1.15, 0.85]]),
+            Marker::Wedge => corners(&[[0.0, 1.25], [1.15, -0.85], [-1.15, -0.85]]),
+            Marker::Plus | Marker::Cross => {
+                let arms = if marker == Marker::Plus { [[1.3, 0.0], [0.0, 1.3]] } else { [[1.0, 1.0], [1.0, -1.0]] };
+                for [dx, dy] in arms {
+                    self.line(&[-radius, radius].map(|reach| [x + dx * reach, y + dy * reach]), colour, 0.6 * radius);
+                }
+            }
             Marker::Circle | Marker::Ring => {
-                self.backend.plotters().draw_circle(coordinate([x, y]), units(radius), &colour, true).ok();
+                let centre = self.coordinate([x, y]);
+                self.backend.plotters().draw_circle(centre, units(radius), &colour, true).ok();
             }
         }
         if marker == Marker::Ring {
@@ -146,6 +139,7 @@ impl<'a, B: Backend> Pen<'a, B> {
             FontDesc::new(FontFamily::Name(FONT), style.size * SUBPIXELS * B::FONT_FACTOR, weight).transform(turn);
         let style =
             TextStyle { font, color: style.colour.to_backend_color(), pos: Pos::new(style.align, VPos::Center) };
-        self.backend.plotters().draw_text(text, &style, coordinate(at)).ok();
+        let at = self.coordinate(at);
+        self.backend.plotters().draw_text(text, &style, at).ok();
     }
 }

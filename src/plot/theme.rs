@@ -16,6 +16,9 @@ pub enum Marker {
     Diamond,
     Triangle,
     Ring,
+    Wedge,
+    Plus,
+    Cross,
 }
 
 #[derive(Clone, Copy)]
@@ -26,13 +29,24 @@ pub struct Look {
     pub dash: Option<[f64; 2]>,
 }
 
-const NOMINAL: [[u32; 2]; 6] = [
-    [0x3d4450, 0xd7dce4],
-    [0xb5508f, 0xeb9bcb],
-    [0x5b4bc4, 0xa79cff],
-    [0xa87400, 0xf0c24b],
-    [0x1b8fb5, 0x6fd3f2],
-    [0x8a4b2a, 0xd6a184],
+pub const FILL_OPACITY: f64 = 0.17;
+
+/// Light and dark colours.
+const SLATE: [u32; 2] = [0x3d4450, 0xd7dce4];
+const PINK: [u32; 2] = [0xb5508f, 0xeb9bcb];
+const VIOLET: [u32; 2] = [0x5b4bc4, 0xa79cff];
+const OCHRE: [u32; 2] = [0xa87400, 0xf0c24b];
+
+/// The first four have solid lines, which suit step curves best.
+const NOMINAL: [([u32; 2], Marker, Option<[f64; 2]>); 8] = [
+    (OCHRE, Marker::Ring, None),
+    (VIOLET, Marker::Triangle, None),
+    ([0x1687ab, 0x6fd3f2], Marker::Square, None),
+    (SLATE, Marker::Diamond, None),
+    (PINK, Marker::Circle, Some([8.0, 3.0])),
+    ([0x4f7d12, 0xa9d86a], Marker::Wedge, Some([2.0, 2.0])),
+    ([0xb3261e, 0xff8a80], Marker::Plus, Some([14.0, 3.0])),
+    ([0x7a4a2a, 0xd6a184], Marker::Cross, Some([4.0, 4.0])),
 ];
 
 impl Theme {
@@ -63,12 +77,12 @@ impl Theme {
             Ink::Truth => ([0x0072b2, 0x56b4e9], Marker::Diamond, Some([7.0, 4.0])),
             Ink::Raw => ([0xc85200, 0xff9446], Marker::Square, Some([2.5, 2.5])),
             Ink::Calibrated => ([0x00845f, 0x35d0a0], Marker::Circle, None),
-            Ink::Linear => (NOMINAL[1], Marker::Triangle, Some([12.0, 3.0])),
-            Ink::Stepped => (NOMINAL[0], Marker::Ring, None),
-            Ink::Treated => (NOMINAL[2], Marker::Triangle, None),
-            Ink::Control => (NOMINAL[3], Marker::Ring, Some([5.0, 2.5])),
+            Ink::Linear => (PINK, Marker::Triangle, Some([12.0, 3.0])),
+            Ink::Stepped => (SLATE, Marker::Ring, None),
+            Ink::Treated => (VIOLET, Marker::Triangle, None),
+            Ink::Control => (OCHRE, Marker::Ring, Some([5.0, 2.5])),
             Ink::Guide => ([0x7b8290, 0x8b93a1], Marker::Ring, None),
-            Ink::Nominal(index) => (NOMINAL[index % NOMINAL.len()], Marker::Circle, None),
+            Ink::Nominal(index) => NOMINAL[index % NOMINAL.len()],
             Ink::Diverging(place) => return Look { colour: self.diverging(place), marker: Marker::Circle, dash: None },
         };
         Look { colour: self.pick(colours), marker, dash }

@@ -63,7 +63,7 @@ pub fn against_covariate(shown: &Shown, curves: &[Curve]) -> Figure {
 pub fn oracle(shown: &Shown) -> Figure {
     let curves = [
         Curve { label: BLP.label, ink: ink(&BLP), map: shown.analysis.calibrated.map(BLP.name).clone() },
-        Curve { label: "Oracle BLP", ink: Ink::Nominal(3), map: shown.oracle.clone() },
+        Curve { label: "Oracle BLP", ink: Ink::Nominal(0), map: shown.oracle.clone() },
     ];
     Figure::new("oracle", "The best that a line can do", covariate_panel(shown, &curves, Vec::new())).caption(
         "The oracle BLP shifts and stretches the prediction to fit the true effects. The BLP tends to it as the \
