@@ -55,6 +55,8 @@ pub enum Initial {
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Place {
+    /// The one control on a simulation's first screen. The main ones are then a press away.
+    Lead,
     Main,
     Folded,
     /// Beside the preview of the table. These speak of the user's file, so a link never carries them.
@@ -146,6 +148,10 @@ impl Parameter {
 
     pub const fn values_from(self, role: &'static str) -> Self {
         Self { values_from: Some(role), ..self }
+    }
+
+    pub const fn lead(self) -> Self {
+        self.place(|_| Place::Lead)
     }
 
     pub const fn main(self) -> Self {

@@ -77,12 +77,28 @@ impl Kind {
 }
 
 impl Range {
-    /// A decimal, or a fraction such as 1/3.
+    /// A decimal, or a fraction such as 1/3. A comma may part thousands or be the decimal mark, so long as only one of
+    /// those readings is in range.
     fn read(&self, text: &str) -> Option<f64> {
-        let (top, bottom) = text.split_once('/').unwrap_or((text, "1"));
-        let number = top.trim().parse::<f64>().ok()? / bottom.trim().parse::<f64>().ok()?;
-        ((self.min..=self.max).contains(&number) && (!self.whole || number.fract() == 0.0)).then_some(number)
+        let text = text.replace('−', "-");
+        let grouped = ungrouped(&text);
+        // Nobody writes a whole number with three decimals.
+        let decimal = (!self.whole || grouped.is_none()).then(|| text.replace(',', "."));
+        let mut readings = [grouped, decimal].into_iter().flatten().filter_map(|text| {
+            let (top, bottom) = text.split_once('/').unwrap_or((&text, "1"));
+            let number = top.trim().parse::<f64>().ok()? / bottom.trim().parse::<f64>().ok()?;
+            ((self.min..=self.max).contains(&number) && (!self.whole || number.fract() == 0.0)).then_some(number)
+        });
+        readings.next().filter(|_| readings.next().is_none())
     }
+}
+
+/// "10,000" or "10 000" without its separators.
+fn ungrouped(text: &str) -> Option<String> {
+    let groups: Vec<&str> = text.split([',', ' ', '\u{a0}', '\u{202f}']).collect();
+    let [first, rest @ ..] = &groups[..] else { return None };
+    let is_grouped = !rest.is_empty() && !first.starts_with('0') && rest.iter().all(|group| group.len() == 3);
+    is_grouped.then(|| groups.concat())
 }
 
 pub(super) fn is_blank(given: &Json) -> bool {

@@ -42,7 +42,7 @@ for (const name of BROWSERS) {
       await closeCleanly(page);
     });
 
-    test("reveal.js: figures fit their slides, and a slider keeps the arrow keys", async () => {
+    test("reveal.js: figures fit their slides, and a slider keeps the arrow keys but not those that turn a page", async () => {
       const page = await openPage(browser, example("reveal.html"));
       await page.waitForSelector(".reveal.ready");
       const slide = () => page.evaluate(() => globalThis.Reveal.getIndices().h);
@@ -60,9 +60,14 @@ for (const name of BROWSERS) {
       await page.keyboard.press("ArrowRight");
       assert.ok(Number(await page.$eval("postcal-lab", (lab) => lab.saved.gamma)) > 2);
       assert.equal(await slide(), 1);
-      await page.click(".navigate-right");
-      assert.equal(await slide(), 2);
-      await assertFits();
+      for (const key of ["PageDown", " "]) {
+        await page.focus(inLab("input[type=range]"));
+        const gamma = await page.$eval("postcal-lab", (lab) => lab.saved.gamma);
+        await page.keyboard.press(key);
+        assert.deepEqual([await slide(), await page.$eval("postcal-lab", (lab) => lab.saved.gamma)], [2, gamma]);
+        await assertFits();
+        await page.keyboard.press("PageUp");
+      }
       await closeCleanly(page);
     });
   });

@@ -55,7 +55,7 @@ test("a value out of range gets a message, and the last figure stays", async () 
   const page = await open("study=deformation&n=1000");
   const sentence = await settled(page);
   await typeInto(page, "gamma", "50");
-  assert.match(await textOf(page, inLab("[role=alert]")), /"gamma".*0\.01 to 10.*"50"/);
+  assert.match(await textOf(page, inLab("#fault-gamma")), /γ.*0\.01 to 10.*"50"/);
   assert.equal(await settled(page), sentence);
   assert.deepEqual(await blankFigures(page), []);
   await closeCleanly(page);

@@ -27,7 +27,7 @@ export interface Control {
   expectation: string;
   range: { min: number; max: number; whole: boolean; slider: Slider | null } | null;
   choices: { name: string; label: string; help: string; offered: boolean }[];
-  place: "main" | "folded" | "table" | "machine";
+  place: "lead" | "main" | "folded" | "table" | "machine";
   topic: "reading" | "question" | "refinement" | "adjustment" | "sampling" | "supplied" | "method";
   /** The role among whose column's values this one's are chosen. */
   valuesFrom: string | null;

@@ -45,6 +45,13 @@ export class Card {
       button(kind, async () => download(`${figure.id}.${kind.toLowerCase()}`, await content()), {
         "aria-label": `Save as ${kind}`,
       });
+    const unfold = button(
+      "More",
+      () => {
+        unfold.setAttribute("aria-expanded", String(this.root.classList.toggle("open")));
+      },
+      { className: "unfold", "aria-expanded": "false", "aria-label": "More about this figure" },
+    );
     const actions = [
       isChart && toggle,
       isChart && save("PNG", () => this.#png()),
@@ -58,7 +65,7 @@ export class Card {
     this.root = create(
       "figure",
       { className: `panel ${figure.place}`, "data-figure": figure.id, "aria-labelledby": this.#title.id },
-      create("div", { className: "heading" }, this.#title, create("div", { className: "actions" }, ...actions)),
+      create("div", { className: "heading" }, this.#title, unfold, create("div", { className: "actions" }, ...actions)),
       this.#plot,
       this.#table,
       this.#caption,

@@ -1,9 +1,28 @@
 // A lab's controls, made from the study's parameter declarations.
 
-import { button, create } from "./dom.js";
+import { Refusal, describe } from "../engine/request.js";
+import { button, create, setText } from "./dom.js";
 import { field } from "./fields.js";
 
-/** @import { Description } from "../engine/types.js" */
+/** @import { Control, Description } from "../engine/types.js" */
+
+/** @param {Control} control */
+export const isOffered = ({ place }) => place === "lead" || place === "main" || place === "folded";
+
+/**
+ * Why the control cannot have this value, if it cannot.
+ * @param {string} study
+ * @param {Control} control
+ * @param {string} text
+ */
+function faultOf(study, { name, label, expectation }, text) {
+  try {
+    describe({ study, values: { [name]: text } });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return `${label} must be ${expectation}, not "${text}".`;
+  }
+}
 
 /**
  * @param {Description} description
@@ -11,20 +30,25 @@ import { field } from "./fields.js";
  * @param {(values: Record<string, string>) => void} change
  */
 export function controlPanel(description, chosen, change) {
-  const offered = description.controls.filter(
-    ({ name, place }) => chosen?.includes(name) ?? (place === "main" || place === "folded"),
-  );
+  const offered = description.controls.filter((control) => chosen?.includes(control.name) ?? isOffered(control));
   if (chosen) offered.sort((left, right) => chosen.indexOf(left.name) - chosen.indexOf(right.name));
-  const fields = new Map(
-    offered.map((control) => [control.name, field(control, (text) => change({ [control.name]: text }))]),
-  );
+  /** @type {(control: Control) => (text: string) => string | undefined} */
+  const offer = (control) => (text) => {
+    const message = faultOf(description.name, control, text);
+    if (!message) change({ [control.name]: text });
+    else root.dispatchEvent(new CustomEvent("postcal-error", { detail: { message }, bubbles: true, composed: true }));
+    return message;
+  };
+  const fields = new Map(offered.map((control) => [control.name, field(control, offer(control))]));
   const [main, folded] = [create("div", { className: "fields" }), create("div", { className: "fields" })];
   /**
    * Only a field whose place has changed is moved, since moving it would take its focus.
    * @param {Description["controls"]} controls
    */
   const arrange = (controls) => {
-    const mains = controls.filter(({ place }) => chosen || place === "main").map(({ name }) => name);
+    const mains = controls
+      .filter(({ place }) => chosen || place === "lead" || place === "main")
+      .map(({ name }) => name);
     /** @type {Map<HTMLElement, HTMLElement>} */
     const following = new Map();
     for (const [name, { root }] of [...fields].reverse()) {
@@ -37,9 +61,20 @@ export function controlPanel(description, chosen, change) {
     values,
     element: button(label, () => change(Object.fromEntries(values)), { title: help }),
   }));
+  const behind = create("span", { className: "help" });
+  const toggle = button(
+    "More controls",
+    () => {
+      toggle.setAttribute("aria-expanded", String(root.classList.toggle("open")));
+    },
+    { "aria-expanded": "false" },
+  );
+  const more = create("div", { className: "more" }, toggle, behind);
   const root = create(
     "div",
     { className: "panel controls", role: "group", "aria-label": "Controls", hidden: offered.length === 0 },
+    main,
+    more,
     shortcuts.length > 0 &&
       create(
         "div",
@@ -47,7 +82,6 @@ export function controlPanel(description, chosen, change) {
         create("span", { className: "name" }, "Presets"),
         ...shortcuts.map(({ element }) => element),
       ),
-    main,
     !chosen && create("details", {}, create("summary", {}, "More settings"), folded),
   );
   return {
@@ -55,6 +89,16 @@ export function controlPanel(description, chosen, change) {
     /** @param {Description} now */
     update({ controls }) {
       arrange(controls);
+      more.hidden = !!chosen || !controls.some(({ place, applies }) => place === "lead" && applies);
+      root.classList.toggle("led", !more.hidden);
+      const others = controls.filter((control) => isOffered(control) && control.applies && control.place !== "lead");
+      const changed = others.filter(({ isDefault }) => !isDefault);
+      const labels = (/** @type {Control[]} */ some) => some.map(({ label }) => label).join(", ");
+      behind.classList.toggle("changed", changed.length > 0);
+      setText(
+        behind,
+        changed.length > 0 ? `Changed: ${labels(changed)}` : labels(others.filter(({ place }) => place === "main")),
+      );
       controls.forEach((control) => fields.get(control.name)?.update(control));
       const holds = (/** @type {[string, string]} */ [name, text]) =>
         controls.some((control) => control.name === name && (text ? control.text === text : control.isDefault));

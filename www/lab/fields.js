@@ -2,6 +2,8 @@
 
 import { randomSeed } from "#bindings";
 import { button, create, setText } from "./dom.js";
+import { plainName } from "./names.js";
+import { stopsOf } from "./stops.js";
 
 /** @import { Control, Slider } from "../engine/types.js" */
 
@@ -10,13 +12,11 @@ import { button, create, setText } from "./dom.js";
  * @typedef {(control: Control, change: (text: string) => void) => Widget} MakeWidget
  */
 
-const SLIDER_STEPS = 200;
-
 /**
  * What ties an input to its label and its help.
  * @param {Control} control
  */
-const identity = ({ name }) => ({ id: `control-${name}`, name, "aria-describedby": `help-${name}` });
+const identity = ({ name }) => ({ id: `control-${name}`, name, "aria-describedby": `fault-${name} help-${name}` });
 
 /** @type {MakeWidget} */
 function textBox(control, change) {
@@ -38,47 +38,29 @@ function textBox(control, change) {
   };
 }
 
-/** @param {Slider} slider */
-function sliderScale({ from, to, log }) {
-  const [warp, unwarp] = log ? [Math.log, Math.exp] : [Number, Number];
-  const stride = (warp(to) - warp(from)) / SLIDER_STEPS;
-  const decimals = Math.max(0, Math.ceil(-Math.log10(stride)));
-  return {
-    /** @param {number} value */
-    position: (value) => (warp(value) - warp(from)) / stride,
-    /** @param {number} position */
-    value(position) {
-      const value = unwarp(warp(from) + position * stride);
-      return Number(log ? value.toPrecision(value > 20 ? 2 : 3) : value.toFixed(decimals));
-    },
-  };
-}
-
 /** @type {MakeWidget} */
 function slider(control, change) {
   const { whole, slider: span } = /** @type {{ whole: boolean, slider: Slider }} */ (control.range);
   const box = textBox(control, change);
-  // A linear slider of whole numbers can be its own scale.
-  const isPlain = whole && !span.log;
-  const scale = isPlain ? { position: Number, value: Number } : sliderScale(span);
-  const [min, max] = (isPlain ? [span.from, span.to] : [0, SLIDER_STEPS]).map(String);
+  const stops = stopsOf(span, whole);
   const input = create("input", {
     type: "range",
     name: control.name,
-    min,
-    max,
+    max: String(stops.length - 1),
     "aria-label": control.label,
     "aria-describedby": `help-${control.name}`,
+    oninput: () => change(String(stops[input.valueAsNumber] ?? "")),
   });
-  const read = () => String(whole ? Math.round(scale.value(input.valueAsNumber)) : scale.value(input.valueAsNumber));
-  input.oninput = () => change(read());
   return {
     parts: [create("div", { className: "slider" }, input, ...box.parts)],
     update(now) {
       box.update(now);
+      // Where no value is a value, such as "tuned", it has the first stop.
+      input.min = now.default ? "0" : "-1";
       input.classList.toggle("unset", !now.text);
       input.setAttribute("aria-valuetext", now.text || now.blank);
-      if (read() !== now.text) input.value = now.text ? String(scale.position(Number([now.value].flat()[0]))) : min;
+      const distances = stops.map((stop) => Math.abs(stop - Number([now.value].flat()[0])));
+      input.value = String(now.text ? distances.indexOf(Math.min(...distances)) : -1);
     },
   };
 }
@@ -103,7 +85,12 @@ function menu(control, change) {
 /** @type {MakeWidget} */
 function checklist(control, change) {
   const boxes = control.choices.map(({ name }) => create("input", { type: "checkbox", value: name }));
-  const onchange = () => change(boxes.flatMap((box) => (box.checked ? [box.value] : [])).join(","));
+  const onchange = (/** @type {Event} */ { target }) => {
+    const ticked = boxes.filter((box) => box.checked);
+    // An empty list would mean the default one.
+    if (ticked.length === 0 && control.default) /** @type {HTMLInputElement} */ (target).checked = true;
+    else change(ticked.map((box) => box.value).join(","));
+  };
   const labels = control.choices.map(({ label }, index) =>
     create("label", { className: "check" }, boxes[index], label),
   );
@@ -125,7 +112,7 @@ function tick(control, change) {
 
 /** @type {MakeWidget} */
 function seedBox(control, change) {
-  const box = textBox(control, change);
+  const box = textBox(control, (text) => change(plainName(text)));
   const fresh = button("New", () => change(String(randomSeed())), { "aria-label": "New random seed" });
   return { ...box, parts: [create("div", { className: "inline" }, ...box.parts, fresh)] };
 }
@@ -136,11 +123,17 @@ const WIDGETS = { choice: menu, choices: checklist, flag: tick, seed: seedBox };
 /**
  * A widget with its label and its help.
  * @param {Control} control
- * @param {(text: string) => void} change
+ * @param {(text: string) => string | void} change gives the reason, if it refuses the text
  */
 export function field(control, change) {
+  const fault = create("p", { className: "fault", id: `fault-${control.name}`, role: "alert" });
+  const showFault = (reason = "") => {
+    setText(fault, reason);
+    root.querySelector("[type=text]")?.setAttribute("aria-invalid", String(!!reason));
+  };
+  const offer = (/** @type {string} */ text) => showFault(change(text) ?? "");
   const hasSlider = !!control.range?.slider;
-  const widget = (hasSlider ? slider : (WIDGETS[control.kind] ?? textBox))(control, change);
+  const widget = (hasSlider ? slider : (WIDGETS[control.kind] ?? textBox))(control, offer);
   const label =
     control.kind === "choices"
       ? create("span", { className: "name" }, control.label)
@@ -151,6 +144,7 @@ export function field(control, change) {
     { className: `field ${hasSlider ? "sliding" : control.kind}` },
     label,
     ...widget.parts,
+    fault,
     help,
   );
   return {
@@ -159,6 +153,8 @@ export function field(control, change) {
     update(now) {
       root.hidden = !now.applies;
       setText(help, (now.kind === "choice" && now.choices.find(({ name }) => name === now.text)?.help) || now.help);
+      root.classList.toggle("lead", now.place === "lead");
+      showFault();
       widget.update(now);
     },
   };

@@ -43,8 +43,6 @@ export class Lab {
   constructor(emit) {
     this.#emit = emit;
     this.root.append(this.#message);
-    // Slide decks turn the page on the keys that work a slider or a menu.
-    this.root.onkeydown = (event) => event.key !== "Escape" && event.stopPropagation();
     this.root.ondragover = (event) =>
       this.#source && event.dataTransfer?.types.includes("Files") && event.preventDefault();
     this.root.ondrop = (event) => {

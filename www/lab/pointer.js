@@ -11,8 +11,6 @@ const KEY_STEPS = {
   ArrowDown: 1,
   ArrowLeft: -1,
   ArrowUp: -1,
-  PageDown: 10,
-  PageUp: -10,
   End: Infinity,
   Home: -Infinity,
 };
