@@ -6,7 +6,14 @@ export default [
   js.configs.recommended,
   {
     languageOptions: {
-      globals: { ...globals.browser, ...globals.node, PACKED_WASM: "readonly", WORKER_SOURCE: "readonly" },
+      globals: {
+        ...globals.browser,
+        ...globals.node,
+        postcalApp: "readonly",
+        KNOWN_ANSWER: "readonly",
+        PACKED_WASM: "readonly",
+        WORKER_SOURCE: "readonly",
+      },
     },
     rules: {
       eqeqeq: "error",

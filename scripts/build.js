@@ -5,6 +5,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, write
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { licences, ownLicence } from "./licences.js";
 import { ask, root, run } from "./shell.js";
 import { TARGET, ensureBuildTools } from "./tools.js";
 
@@ -19,6 +20,9 @@ const isQuick = process.argv.includes("--quick");
 const read = (path) => readFileSync(join(root, path), "utf8");
 /** @type {(name: string, text: string) => void} */
 const publish = (name, text) => writeFileSync(join(root, "dist", name), text);
+
+/** @param {string} html */
+const withOwnLicence = (html) => `${html}\n<!--\n${ownLicence()}\n-->\n`;
 
 function compileWasm() {
   const profile = isQuick ? "quick" : "release";
@@ -43,7 +47,8 @@ function bundle(entry, options) {
     bundle: true,
     minify: !isQuick,
     format: "iife",
-    target: "es2022",
+    // Older than postcal runs on, so that such a browser gets as far as saying so.
+    target: ["es2022", "safari15"],
     loader: { ".css": "text", ".html": "text" },
     ...options,
     write: false,
@@ -57,7 +62,7 @@ function bundle(entry, options) {
  */
 function singleFile(script) {
   const hash = createHash("sha256").update(script).digest("base64");
-  return read("index.html")
+  return page
     .replace("script-src 'self' file:", `script-src 'sha256-${hash}'`)
     .replace(/<script src=.*?><\/script>/, () => `<script>${script}</script>`);
 }
@@ -69,26 +74,35 @@ function singleFile(script) {
  */
 function publishPages(source, folder) {
   const pages = readdirSync(join(root, source)).filter((name) => /\.(html|qmd)$/.test(name));
-  for (const path of [...pages.map((name) => join(source, name)), "dist/postcal.js"])
-    cpSync(join(root, path), join(root, "dist", folder, basename(path)));
+  cpSync(join(root, "dist", "postcal.js"), join(root, "dist", folder, "postcal.js"));
+  for (const name of pages) publish(join(folder, name), withOwnLicence(read(join(source, name))));
 }
 
 const wasm = compileWasm();
 // Zopfli writes ordinary gzip, a twentieth smaller.
 const packed = isQuick ? gzipSync(wasm, { level: 1 }) : await zopfli.gzipAsync(wasm, { numiterations: 1 });
+const notice = licences();
+// It must end neither its comment nor a script element.
+const comment = `/*!\n${notice.replace(/\*\/|<\/script|<!--/gi, (text) => `${text[0]} ${text.slice(1)}`)}*/\n`;
+const page = read("index.html").replace(/\s*<span id="unbuilt">.*<\/span>/, "");
+(await import("#bindings")).initSync({ module: wasm });
+const { knownAnswer } = await import("../www/browser/known-answer.js");
 const define = {
+  KNOWN_ANSWER: JSON.stringify(knownAnswer()),
   // Compressed before base64, which a server's compression could not make up for.
   PACKED_WASM: JSON.stringify(Buffer.from(packed).toString("base64")),
   WORKER_SOURCE: JSON.stringify(bundle("www/browser/worker.js")),
 };
 rmSync(join(root, "dist"), { recursive: true, force: true });
 mkdirSync(join(root, "dist"));
-const app = bundle("www/app/app.js", { define });
+// As a function it can give its own source, for "Download this view".
+const app = `(function postcalApp() {\n${comment}${bundle("www/app/app.js", { define })}})();\n`;
+publish("LICENSES.txt", notice);
 publish("app.js", app);
-publish("index.html", read("index.html").replace("dist/app.js", "app.js"));
+publish("index.html", withOwnLicence(page.replace("dist/app.js", "app.js")));
 publish("postcal.html", singleFile(app));
-publish("postcal.js", bundle("www/browser/index.js", { define, globalName: "postcal" }));
-publish("postcal.mjs", bundle("www/browser/index.js", { define, format: "esm" }));
+publish("postcal.js", comment + bundle("www/browser/index.js", { define, globalName: "postcal" }));
+publish("postcal.mjs", comment + bundle("www/browser/index.js", { define, format: "esm" }));
 publishPages("www/lessons", "lessons");
 publishPages("examples", "examples");
 for (const file of ["reveal.js", "reveal.css", "../LICENSE"]) {

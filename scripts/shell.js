@@ -41,7 +41,7 @@ export function run(program, args, env = {}) {
  * @param {string[]} args
  */
 export function ask(program, args) {
-  const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: "utf8" });
+  const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: "utf8", maxBuffer: Infinity });
   return status === 0 ? stdout.trim() : "";
 }
 

@@ -131,10 +131,19 @@ export function browserFlags(browser) {
   return browser === "firefox" ? [] : [...quiet, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
 }
 
+/** The path of WebKit's driver. It needs Linux. */
+export function ensureWebKit() {
+  const debian = ["webkit2gtk-driver", "xvfb", "xauth"];
+  const locate = () => find("xvfb-run") && find("WebKitWebDriver");
+  if (!locate()) installWithApt(debian);
+  return locate() ?? stop(`The tests need WebKitWebDriver and xvfb-run (on Debian: ${debian.join(", ")}).`);
+}
+
 export function ensureTestTools() {
   ensureBuildTools();
   ensureBrowser("chrome");
   ensureBrowser("firefox");
+  if (process.platform === "linux") ensureWebKit();
   if (!find("chromedriver") && !installWithApt(BROWSERS.chrome.debian)) {
     stop("The tests need a chromedriver on PATH that matches the browser (on Debian: chromium-driver).");
   }

@@ -77,7 +77,7 @@ for (const name of BROWSERS) {
       }
     });
 
-    test("six embeds start in view, share their workers, and keep apart from their host", async (context) => {
+    test("six embeds share their workers, and keep apart from their host", async (context) => {
       const studies = [...STUDIES, "deformation", "cate"];
       const embed = (study, at) =>
         `<postcal-lab id="e${at}" study="${study}" ${attributes(study).join(" ")} controls="seed"></postcal-lab>
@@ -92,7 +92,6 @@ for (const name of BROWSERS) {
       const { origin } = await serve(context, { "": html });
       const page = await openPage(browser(), origin);
       await settled(page, "#e0");
-      assert.equal(await page.$eval("#e5", (lab) => lab.saved), undefined);
       for (const at of studies.keys()) {
         await page.$eval(`#e${at}`, (lab) => lab.scrollIntoView());
         await settled(page, `#e${at}`);

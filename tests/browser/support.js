@@ -4,8 +4,9 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { after, before } from "node:test";
-import { launch } from "../../scripts/browser.js";
+import { BROWSERS, launch, openPage } from "../../scripts/browser.js";
 import { root } from "../../scripts/shell.js";
+import { launchWebKit } from "../../scripts/webkit.js";
 
 export * from "../../scripts/browser.js";
 
@@ -28,9 +29,21 @@ export async function closeCleanly(page) {
 /** Gives a function that returns the suite's browser. */
 export function useBrowser(name, options) {
   let browser;
-  before(async () => (browser = await launch(name, options)));
+  before(async () => (browser = await (name === "webkit" ? launchWebKit() : launch(name, options))));
   after(() => browser.close());
   return () => browser;
+}
+
+/** For tests that work the page through `evaluate` alone. WebKitGTK runs only on Linux. */
+export const ENGINES = [...BROWSERS, ...(process.platform === "linux" ? ["webkit"] : [])];
+
+/** As `openPage`, in any of the engines. */
+export async function visit(browser, url, { width = 1280, height = 800 } = {}) {
+  if (browser.pages) return openPage(browser, url, { width, height });
+  const page = await browser.newPage();
+  await page.setViewport({ width, height });
+  await page.goto(url);
+  return page;
 }
 
 /** Serves these pages and the built script and single file on loopback, for as long as the test lasts. */
@@ -67,9 +80,17 @@ export async function press(page, label) {
   await button.click();
 }
 
+/** In the page: opens whatever hides this control. */
+export function unfoldTo(input) {
+  if (input.checkVisibility()) return;
+  input.closest(".led:not(.open)")?.querySelector(".more button").click();
+  input.closest("details")?.setAttribute("open", "");
+}
+
 /** Replaces the text of a control's box, as a user would. */
 export async function typeInto(page, name, text) {
   const box = await page.$(inLab(`#control-${name}`));
+  await box.evaluate(unfoldTo);
   await box.evaluate((input) => (input.focus(), input.select()));
   await page.keyboard.type(text);
   await page.keyboard.press("Enter");

@@ -3,6 +3,7 @@
 import { studyNames } from "#bindings";
 import "../browser/index.js";
 import { pool } from "../browser/platform.js";
+import { BROWSER_NEEDED, hasFeatures } from "../browser/requirements.js";
 import { describe } from "../engine/request.js";
 import basics from "../lab/basics.css";
 import { create, setText } from "../lab/dom.js";
@@ -45,7 +46,7 @@ function writeAddress(entries) {
   clearTimeout(addressTimer);
   // A sandboxed frame may not rewrite its address.
   if (document.body.classList.contains("embedded") || (origin === "null" && self !== top)) return;
-  addressTimer = setTimeout(() => history.replaceState(null, "", formatFragment(entries)), ADDRESS_DELAY_MS);
+  addressTimer = setTimeout(() => history.replaceState(history.state, "", formatFragment(entries)), ADDRESS_DELAY_MS);
 }
 
 /** @param {string} study */
@@ -106,13 +107,17 @@ function showLesson(name, entries) {
   // As on a new page, reading starts again from the top.
   stage.focus({ preventScroll: true });
   scrollTo(0, 0);
+  if (self === top) return;
+  // A frame as tall as its content cannot scroll, so its host must.
+  document.body.scrollIntoView();
+  parent.postMessage({ subject: "lti.scrollToTop" }, "*");
 }
 
 function route() {
   clearTimeout(addressTimer);
   setText(problem, "");
   try {
-    const { embed, ...entries } = parseFragment(location.hash);
+    const { embed, ...entries } = parseFragment(document.documentElement.dataset.view ?? location.hash);
     document.body.classList.toggle("embedded", embed !== undefined);
     applyScheme(entries.theme);
     if (entries.lesson) showLesson(entries.lesson, { ...entries, ...(embed !== undefined && { embed }) });
@@ -144,6 +149,7 @@ async function start() {
   document.head.append(create("style", {}, basics + styles));
   document.body.classList.add("page");
   applyScheme(undefined);
+  if (!hasFeatures()) throw new Error(BROWSER_NEEDED);
   await pool.platform.load();
   for (const study of studyNames())
     nav.append(create("a", { href: `#study=${study}` }, describe({ study, values: {} }).title));
@@ -154,4 +160,4 @@ async function start() {
   if (self !== top) reportHeight();
 }
 
-start();
+start().catch(({ message }) => document.getElementById("loading")?.replaceChildren(message));

@@ -1,12 +1,21 @@
 // The dialogs that give a link to a view, and snippets that embed it.
 
-import { button, create, setText } from "../lab/dom.js";
+import { button, create, download, setText } from "../lab/dom.js";
 import { formatFragment } from "../lab/link.js";
 import { setAttributes } from "./attributes.js";
+import { standalonePage } from "./standalone.js";
 
 /** @import { PostcalLab } from "../lab/element.js" */
 
 const NO_DATA = "It carries the settings, and never a file of yours: in its place comes the built-in data.";
+
+const ON_DISK = "This address is a file on your computer, so it opens only here.";
+/** The width of a frame on a small phone. */
+const PHONE_PX = 320;
+/** Figures are a little taller on a wider phone, and its fonts differ. */
+const SLACK = 1.1;
+
+const isOnDisk = () => location.protocol === "file:";
 
 /** @param {Record<string, string>} entries */
 const address = (entries) => location.href.split("#")[0] + formatFragment(entries);
@@ -45,7 +54,7 @@ function copyBox(label, help) {
 
 /**
  * @param {string} title
- * @param {...Node} content
+ * @param {...(Node | false)} content
  */
 function openDialog(title, ...content) {
   const heading = create(
@@ -67,7 +76,8 @@ function openDialog(title, ...content) {
 function shareLink(lab) {
   const link = copyBox("Link", `It restores this exact view. ${NO_DATA}`);
   link.box.value = address(lab.saved ?? {});
-  openDialog("Link to this view", link.root);
+  const advice = `${ON_DISK} To share the view, use Embed and download it, or put postcal.html on a site and copy the link there.`;
+  openDialog("Link to this view", isOnDisk() && create("p", { className: "message" }, advice), link.root);
   link.copy();
 }
 
@@ -94,48 +104,68 @@ function checklist(legend, parts) {
  * @param {string} tag
  * @param {Record<string, string>} attributes
  */
-function markup(tag, attributes) {
+function markup(tag, attributes, text = "") {
   const element = document.implementation.createHTMLDocument().createElement(tag);
   setAttributes(element, attributes);
+  element.append(text);
   return element.outerHTML;
 }
 
 /** @param {PostcalLab} lab */
 function buildEmbed(lab) {
   const [controls, figures] = [checklist("Controls", lab.parts.controls), checklist("Figures", lab.parts.figures)];
-  const preview = /** @type {PostcalLab} */ (document.createElement("postcal-lab"));
-  const where =
-    location.protocol === "file:"
-      ? "Put postcal.html on your site, and use its address in src."
-      : "For Canvas, Moodle, Jupyter and any page that takes a frame.";
+  const [preview, onPhone] = [0, 1].map(() => /** @type {PostcalLab} */ (document.createElement("postcal-lab")));
+  // Unseen, it finds the height at which a frame fits on a phone too.
+  const phone = create("div", { inert: true }, onPhone);
+  phone.style.cssText = `position: fixed; width: ${PHONE_PX}px; visibility: hidden`;
+  const where = isOnDisk()
+    ? `${ON_DISK} Put postcal.html on your site, and use its address in src.`
+    : "For Canvas, Moodle, Jupyter and any page that takes a frame.";
   const frame = copyBox("As a frame", `${where} ${NO_DATA}`);
   const element = copyBox("As an element", "For your own HTML, reveal.js and Quarto. Keep postcal.js beside the page.");
   const writeSnippets = () => {
     const entries = { ...(preview.saved ?? lab.saved), controls: controls.chosen(), figures: figures.chosen() };
-    const size = { width: "100%", height: String(preview.offsetHeight), style: "border: 0" };
+    const size = {
+      width: "100%",
+      height: String(Math.max(preview.offsetHeight, Math.ceil(SLACK * onPhone.offsetHeight))),
+      style: "border: 0",
+    };
     frame.box.value = markup("iframe", {
       src: address({ ...entries, embed: "1" }),
       title: document.title,
       ...size,
-      loading: "lazy",
     });
-    element.box.value = `${markup("script", { src: "postcal.js" })}\n${markup("postcal-lab", entries)}`;
+    const waiting = "Loading the figure… It needs JavaScript and a browser from 2023 or later.";
+    element.box.value = `${markup("script", { src: "postcal.js", defer: "" })}\n${markup("postcal-lab", entries, waiting)}`;
     return entries;
   };
-  const choose = () => setAttributes(preview, writeSnippets());
+  const choose = () => {
+    const entries = writeSnippets();
+    [preview, onPhone].forEach((copy) => setAttributes(copy, entries));
+  };
   preview.addEventListener("postcal-change", writeSnippets);
-  new ResizeObserver(writeSnippets).observe(preview);
+  const resizes = new ResizeObserver(writeSnippets);
+  [preview, onPhone].forEach((copy) => resizes.observe(copy));
   choose();
+  const save = () => download(`postcal-${lab.saved?.study}.html`, standalonePage(document.title, writeSnippets()));
+  const asFile = create(
+    "div",
+    { className: "inline" },
+    button("Download this view", save, { className: "primary" }),
+    create("span", { className: "help" }, "One HTML file that needs nothing else. Upload it to your course site."),
+  );
   const choices = create("div", { className: "stack", onchange: choose }, controls.root, figures.root);
   openDialog(
     "Embed this view",
     choices,
+    asFile,
     create("div", { className: "snippets" }, frame.root, element.root),
     create("p", { className: "name" }, "Preview"),
     preview,
+    phone,
   );
   // The frame's height is the preview's, even where that lies out of view.
-  preview.start();
+  [preview, onPhone].forEach((copy) => copy.start());
 }
 
 /** @param {PostcalLab} lab */

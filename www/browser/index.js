@@ -7,6 +7,7 @@ import { PostcalPredict } from "../lessons/elements/predict.js";
 import { PostcalSeed } from "../lessons/elements/seed.js";
 import { PostcalValue } from "../lessons/elements/value.js";
 import { pool } from "./platform.js";
+import { apology, hasFeatures } from "./requirements.js";
 
 export { Refusal } from "../engine/request.js";
 export const { run, runAndExport } = createApi(pool);
@@ -18,5 +19,8 @@ const ELEMENTS = {
   "postcal-seed": PostcalSeed,
   "postcal-value": PostcalValue,
 };
-for (const [name, element] of Object.entries(ELEMENTS))
-  if (globalThis.customElements && !customElements.get(name)) customElements.define(name, element);
+for (const [name, element] of Object.entries(ELEMENTS)) {
+  if (!globalThis.customElements || customElements.get(name)) continue;
+  if (hasFeatures()) customElements.define(name, element);
+  else if (element === PostcalLab || element === PostcalLesson) customElements.define(name, apology());
+}

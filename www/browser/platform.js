@@ -2,6 +2,8 @@
 
 import init from "#bindings";
 import { Pool } from "../engine/pool.js";
+import { knownAnswer } from "./known-answer.js";
+import { BROWSER_NEEDED } from "./requirements.js";
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let loaded;
@@ -18,10 +20,20 @@ async function compile() {
   return module;
 }
 
+/** Fails with words for the reader. */
+async function load() {
+  const module = await compile().catch((cause) => {
+    const advice = "If it is up to date, then its settings or this site block WebAssembly.";
+    throw new Error(`${BROWSER_NEEDED} ${advice}`, { cause });
+  });
+  if (knownAnswer() !== KNOWN_ANSWER) throw new Error(`This browser gets a test calculation wrong. ${BROWSER_NEEDED}`);
+  return module;
+}
+
 /** Every element and every call of `run` in the document shares this. */
 export const pool = new Pool({
   cores: globalThis.navigator?.hardwareConcurrency ?? 2,
-  load: () => (loaded ??= compile()),
+  load: () => (loaded ??= load()),
   spawn(onReply, onDeath) {
     workerUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
     const worker = new Worker(workerUrl);

@@ -2,9 +2,13 @@
 
 import { pool } from "../browser/platform.js";
 import basics from "./basics.css";
+import { isOffered } from "./controls.js";
+import { create } from "./dom.js";
+import { shareKey } from "./keys.js";
 import styles from "./lab.css";
 import { Lab } from "./lab.js";
 import { readSetup } from "./link.js";
+import { queue } from "./queue.js";
 import { adopt, darkScheme, isDark } from "./style.js";
 
 /** Attributes that belong to HTML or to a host's framework. Any other must be a parameter. */
@@ -22,6 +26,8 @@ export class PostcalLab extends Base {
   #visibility = new IntersectionObserver((entries) => entries.some((entry) => entry.isIntersecting) && this.start(), {
     rootMargin: "200px",
   });
+  #reveals = new ResizeObserver(() => this.isConnected && queue.wait(this));
+  #loading = create("p", { className: "loading", role: "status" }, "Loading the figure…");
   /** @type {AbortController | undefined} */
   #connection;
   #isStarted = false;
@@ -31,7 +37,9 @@ export class PostcalLab extends Base {
     super();
     const shadow = this.attachShadow({ mode: "open" });
     adopt(shadow, basics + styles);
-    shadow.append(this.#lab.root);
+    shadow.append(this.#lab.root, this.#loading);
+    this.#lab.root.addEventListener("keydown", shareKey);
+    for (const event of ["postcal-change", "postcal-error"]) this.addEventListener(event, () => this.#loading.remove());
   }
 
   connectedCallback() {
@@ -46,12 +54,16 @@ export class PostcalLab extends Base {
     }
     this.#attributes.observe(this, { attributes: true });
     this.#visibility.observe(this);
+    this.#reveals.observe(this);
+    queue.wait(this);
     this.#applyTheme();
   }
 
   disconnectedCallback() {
     this.#connection?.abort();
     this.#visibility.disconnect();
+    this.#reveals.disconnect();
+    queue.leave(this);
     this.#lab.stop();
   }
 
@@ -67,11 +79,10 @@ export class PostcalLab extends Base {
 
   /** What can be named in the attributes `controls` and `figures`. */
   get parts() {
-    const controls = this.#lab.state?.description.controls.filter(
-      ({ place, applies }) => applies && (place === "main" || place === "folded"),
-    );
+    const controls = this.#lab.state?.description.controls.filter((control) => control.applies && isOffered(control));
+    const first = controls?.some(({ place }) => place === "lead") ? "lead" : "main";
     return {
-      controls: controls?.map(({ name, label, place }) => ({ name, label, isMain: place === "main" })) ?? [],
+      controls: controls?.map(({ name, label, place }) => ({ name, label, isMain: place === first })) ?? [],
       figures:
         this.#lab.view?.figures.map(({ id, title, place }) => ({ name: id, label: title, isMain: place === "top" })) ??
         [],
@@ -90,12 +101,11 @@ export class PostcalLab extends Base {
   /** Starts now, without waiting to come into view. */
   async start() {
     this.#visibility.disconnect();
+    queue.begin(this);
     try {
       await pool.platform.load();
     } catch (error) {
-      return this.#lab.refuse(
-        new Error(`postcal could not start. It needs a current browser with WebAssembly allowed. (${error})`),
-      );
+      return this.#lab.refuse(error);
     }
     if (!this.isConnected) return;
     if (this.#isStarted) return this.#lab.resume();

@@ -2,9 +2,13 @@
 
 import { create } from "../../lab/dom.js";
 import { formatFragment } from "../../lab/link.js";
+import { plainName } from "../../lab/names.js";
 import { adopt, darkScheme, isDark } from "../../lab/style.js";
 import { LessonElement } from "./base.js";
+import { notebook } from "./notebook.js";
 import prose from "./prose.css";
+
+/** @import { PostcalPredict } from "./predict.js" */
 
 /** @param {string} fragment */
 const entriesOf = (fragment) => Object.fromEntries(new URLSearchParams(fragment.slice(1)));
@@ -26,9 +30,12 @@ export class PostcalLesson extends LessonElement {
     applyTheme();
     if (theme) this.querySelectorAll("postcal-lab").forEach((lab) => lab.setAttribute("theme", theme));
 
-    const followLink = () => (this.seed = entriesOf(location.hash).seed ?? this.#seed);
-    addEventListener("hashchange", followLink, { signal });
-    followLink();
+    const recall = () => {
+      const linked = notebook.isFirstVisit() ? entriesOf(location.hash).seed : undefined;
+      this.seed = linked ?? notebook.name() ?? entriesOf(location.hash).seed ?? "";
+    };
+    for (const event of ["hashchange", "pageshow"]) addEventListener(event, recall, { signal });
+    recall();
   }
 
   /** The reader's name; empty while each lab has its own seed. */
@@ -37,8 +44,9 @@ export class PostcalLesson extends LessonElement {
   }
 
   set seed(name) {
-    if (name.trim() === this.#seed) return;
-    this.#seed = name.trim();
+    if (plainName(name) === this.#seed) return;
+    this.#seed = plainName(name);
+    notebook.setName(this.#seed);
     for (const lab of this.querySelectorAll("postcal-lab")) {
       if (!this.#ownSeeds.has(lab)) this.#ownSeeds.set(lab, lab.getAttribute("seed"));
       lab.setAttribute("seed", this.#seed || (this.#ownSeeds.get(lab) ?? ""));
@@ -50,5 +58,12 @@ export class PostcalLesson extends LessonElement {
       link.hash = formatFragment(this.#seed ? { ...entries, seed: this.#seed } : entries);
     }
     this.dispatchEvent(new CustomEvent("postcal-seed", { detail: this.#seed, bubbles: true }));
+  }
+
+  /** Forgets the name and the answers of every lesson, for the next person at this computer. */
+  forget() {
+    this.seed = "";
+    notebook.clear();
+    for (const question of this.querySelectorAll("postcal-predict")) /** @type {PostcalPredict} */ (question).ask();
   }
 }
