@@ -40,7 +40,7 @@ fn every_chart_leaves_coloured_ink_on_a_dense_canvas() {
     let mut charts = 0;
     for figure in figures.filter(|figure| matches!(figure.body, figure::Body::Chart(_))) {
         let canvas: HtmlCanvasElement = document.create_element("canvas").unwrap().unchecked_into();
-        let height = paint(Output::of(&figure).0, canvas.clone(), 320.0, 2.0, false, false).unwrap();
+        let height = paint(Output::of(&figure).0, canvas.clone(), 320.0, 2.0, false, false, false).unwrap();
         assert_eq!([canvas.width(), canvas.height()], [640, 2 * height as u32]);
         let context: CanvasRenderingContext2d = canvas.get_context("2d").unwrap().unwrap().unchecked_into();
         let pixels = context.get_image_data(0.0, 0.0, 640.0, 2.0 * height).unwrap().data();

@@ -54,6 +54,13 @@ impl Axis {
         Self::log(title, round_below(low / 1.1), 1.0 / round_below(1.0 / (high * 1.1)))
     }
 
+    /// Stretched, where it must be, to hold the finite values with a little to spare.
+    pub fn holding(&self, values: impl IntoIterator<Item = f64>) -> Self {
+        let (low, high) = span(values.into_iter());
+        let spare = (self.to.max(high) - self.from.min(low)) / 30.0;
+        Self::linear(&self.title, self.from.min(low - spare), self.to.max(high + spare))
+    }
+
     /// How far along the axis a value lies: 0 at one end and 1 at the other.
     pub fn share(&self, value: f64) -> f64 {
         let share = match self.scale {

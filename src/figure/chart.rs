@@ -21,7 +21,7 @@ pub struct Panel {
     /// A low panel underneath, on the same x axis.
     pub strip: Option<Box<Panel>>,
     pub counts: Option<Counts>,
-    /// Whether, given the width, it grows as tall as a panel with a strip.
+    /// Whether it grows as tall as a panel with a strip, to stand beside one.
     pub is_tall: bool,
 }
 
@@ -61,8 +61,6 @@ pub enum Ink {
     Treated,
     Control,
     Guide,
-    /// A place on a scale from -1 to 1 that is palest at 0.
-    Diverging(f64),
     /// One of several unordered things, such as arms. Eight differ in colour and marker, and 0 and 1 have those of
     /// `Control` and `Treated`.
     Nominal(usize),
@@ -82,8 +80,10 @@ pub enum Mark {
     Histogram(Vec<[f64; 3]>),
     /// An x, and the 5th, 25th, 50th, 75th and 95th percentiles there.
     Boxes(Vec<(f64, [f64; 5])>),
-    /// From a square, with a label beside it, to a circle.
-    Arrow(Point, Point, String),
+    /// `[x, y, weight]`: a disc with an area in proportion to the weight. They are made for a y axis with bands.
+    Bubbles(Vec<[f64; 3]>),
+    /// From one mark to another, which give the values.
+    Arrow(Point, Point),
     VerticalRule(f64),
 }
 
@@ -122,13 +122,13 @@ impl Layer {
         let finite = |values: &[f64]| values.iter().all(|value| value.is_finite());
         match &mut mark {
             Mark::Line(points) | Mark::Hairline(points) | Mark::Specks(points) => points.retain(|point| finite(point)),
-            Mark::Band(rows) | Mark::Histogram(rows) => rows.retain(|row| finite(row)),
+            Mark::Band(rows) | Mark::Histogram(rows) | Mark::Bubbles(rows) => rows.retain(|row| finite(row)),
             Mark::Boxes(boxes) => boxes.retain(|(_, percentiles)| finite(percentiles)),
             Mark::Dots(dots) => {
                 dots.retain(|dot| finite(&dot.at));
                 dots.iter_mut().for_each(|dot| dot.interval = dot.interval.filter(|ends| finite(ends)));
             }
-            Mark::Arrow(from, to, _) if finite(from) && finite(to) => {}
+            Mark::Arrow(from, to) if finite(from) && finite(to) => {}
             Mark::VerticalRule(at) if at.is_finite() => {}
             _ => mark = Mark::Dots(Vec::new()),
         }
@@ -137,6 +137,14 @@ impl Layer {
 
     pub fn unlisted(self) -> Self {
         Self { in_legend: false, ..self }
+    }
+}
+
+impl Chart {
+    /// With no tall panels.
+    pub fn lowered(mut self) -> Self {
+        self.panels.iter_mut().for_each(|panel| panel.is_tall = false);
+        self
     }
 }
 

@@ -1,11 +1,10 @@
 //! The lab on deformed scores.
 
-use super::chart::{Axis, Dot, Ink, Layer, Mark, Panel};
+use super::chart::{Axis, Dot, Layer, Mark, Panel};
 use super::format::trimmed;
 use super::reliability::{CALIBRATED, RAW};
 use super::replicates::{self, Labelled};
 use super::{Body, Figure, Place, View};
-use crate::numeric::math::ln;
 use crate::numeric::rank::Ranking;
 use crate::parameter::Settings;
 use crate::study::deformation::{ComparedEstimator, Findings, GAMMA, Group};
@@ -32,11 +31,8 @@ pub fn view(findings: &Findings, settings: &Settings) -> View {
 }
 
 fn labelled(Group { gamma, outcomes }: &Group) -> Labelled<'_> {
-    let is_whole = |value: f64| (value - value.round()).abs() < 1e-9;
-    let denominator = [2.0, 3.0, 4.0, 8.0].into_iter().find(|parts| *gamma < 1.0 && is_whole(gamma * parts));
-    let short_label = denominator.map_or(trimmed(*gamma), |parts| format!("{:.0}/{parts}", gamma * parts));
-    let farthest = if *gamma < 1.0 { ln(8.0) } else { ln(3.0) };
-    Labelled { label: format!("γ = {short_label}"), short_label, ink: Ink::Diverging(ln(*gamma) / farthest), outcomes }
+    let family = if *gamma < 1.0 { "γ below 1: underconfident" } else { "γ from 1 up: overconfident" };
+    Labelled { label: format!("γ = {}", trimmed(*gamma)), short_label: trimmed(*gamma), family, outcomes }
 }
 
 fn estimators(findings: &Findings) -> Figure {

@@ -66,11 +66,10 @@ fn weight_sentence(shown: &Shown) -> String {
 
 fn labelled(group: &Group) -> Labelled<'_> {
     let place = LEARNERS.iter().position(|(_, choice)| choice.name == group.learner).unwrap_or(0);
-    let ink = Ink::Nominal(place);
     Labelled {
         label: LEARNERS[place].1.label.into(),
         short_label: group.learner.clone(),
-        ink,
+        family: "",
         outcomes: &group.outcomes,
     }
 }

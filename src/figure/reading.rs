@@ -50,12 +50,8 @@ impl Panel {
                     ..reading([x, median], &[("5%", p5), ("25%", p25), ("75%", p75), ("95%", p95)])
                 })
                 .collect(),
-            Mark::Arrow(from, to, _) => {
-                vec![
-                    Reading { note: "raw", ..reading(*from, &[]) },
-                    Reading { note: "calibrated", ..reading(*to, &[]) },
-                ]
-            }
+            Mark::Bubbles(rows) => rows.iter().map(|&[x, y, weight]| reading([x, y], &[("Weight", weight)])).collect(),
+            Mark::Arrow(..) => Vec::new(),
             Mark::VerticalRule(x) => vec![reading([*x, f64::NAN], &[])],
         }
     }

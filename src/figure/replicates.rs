@@ -1,6 +1,6 @@
 //! Figures that the simulations of propensity scores share.
 
-use super::chart::{Axis, Dot, Ink, Layer, Mark, Panel};
+use super::chart::{Axis, Dot, Ink, Layer, Mark, Panel, Point};
 use super::format::{counted, fixed, interval, number, percent};
 use super::reliability::{self, CALIBRATED, RAW, TRUE};
 use super::{Body, Figure, Place};
@@ -10,17 +10,22 @@ use crate::study::replicates::{Curves, Means, Measures, Outcomes, Shown};
 const ICI: &str = "Calibration error (ICI)";
 const ERROR: &str = "Effect error";
 const IMBALANCE: &str = "Largest imbalance (SMD)";
+/// How many times its usual length the axis of the estimates may grow, on either side.
+const MOST_STRETCH: f64 = 8.0;
+/// The most arrows that can be told apart in one panel.
+const MOST_ARROWS: usize = 6;
 
 /// A group of replicates: one γ or one learner.
 pub struct Labelled<'a> {
     pub label: String,
     /// For an axis that names what the groups are.
     pub short_label: String,
-    pub ink: Ink,
+    /// One of at most two, which get a panel each where there are many groups.
+    pub family: &'static str,
     pub outcomes: &'a Outcomes,
 }
 
-/// The reliability diagram and the estimates of the one sample. `effects` is the range of the estimates' axis.
+/// The reliability diagram and the estimates of the one sample. `effects` is the least range of the estimates' axis.
 pub fn top(shown: &Shown, effects: [f64; 2]) -> [Figure; 2] {
     let ideal = shown.ideal.as_ref();
     let series = reliability::series(
@@ -44,7 +49,12 @@ pub fn top(shown: &Shown, effects: [f64; 2]) -> [Figure; 2] {
         layers.push(Layer::new(label, ink, Mark::Dots(vec![dot])).unlisted());
     }
     let names = Axis::bands("Scores used", rows.iter().map(|((label, _), _)| *label));
-    let estimates = Panel::new(Axis::linear("Estimated effect", effects[0], effects[1]), names, layers);
+    // A wild estimate goes off the scale before it squeezes the others into a point.
+    let reach = MOST_STRETCH * (effects[1] - effects[0]);
+    let ends = rows.iter().flat_map(|(_, assessment)| assessment.effect.ci).filter(|end| end.is_finite());
+    let x = Axis::linear("Estimated effect", effects[0], effects[1])
+        .holding(ends.map(|end| end.clamp(effects[0] - reach, effects[1] + reach)));
+    let estimates = Panel::new(x, names, layers);
     let estimates = Figure::new("estimates", "What effect do they give?", estimates.tall())
         .caption("The estimate from each set of scores in this one sample, with its 95% interval.");
     [diagram, estimates].map(|figure| figure.place(Place::Top))
@@ -83,17 +93,24 @@ pub fn curves<'a>(title: &str, panels: impl Iterator<Item = (String, &'a Curves)
 /// The figures that summarise the groups. `what` names them, as in "γ" or "Learner".
 pub fn summaries(groups: &[Labelled], what: &str, replicates: usize) -> Vec<Figure> {
     let means =
-        format!("Means of {}, from raw scores (square) to calibrated ones (circle).", counted(replicates, "replicate"));
+        format!("Means of {}; each arrow leads from raw scores to calibrated ones.", counted(replicates, "replicate"));
+    let (first, others) =
+        groups.iter().partition(|group| groups.len() <= MOST_ARROWS || group.family == groups[0].family);
+    let families: Vec<Vec<&Labelled>> =
+        [first, others].into_iter().filter(|family: &Vec<_>| !family.is_empty()).collect();
+    let place = if families.len() > 1 { Place::Wide } else { Place::Half };
     vec![
-        Figure::new("arrows", "Calibration error and effect error", arrows(groups, ICI, |means| means.ici)).caption(
-            format!(
+        Figure::new("arrows", "Calibration error and effect error", arrows(&families, ICI, |means| means.ici))
+            .caption(format!(
                 "{means} ICI is the average distance of the reliability curve from the diagonal; effect error is the \
-             distance of the estimate from the truth."
-            ),
-        ),
-        Figure::new("balance", "Imbalance and effect error", arrows(groups, IMBALANCE, |means| means.max_smd)).caption(
-            format!("{means} SMD is the gap between the weighted arms on a covariate, in standard deviations."),
-        ),
+                 distance of the estimate from the truth."
+            ))
+            .place(place),
+        Figure::new("balance", "Imbalance and effect error", arrows(&families, IMBALANCE, |means| means.max_smd))
+            .caption(format!(
+                "{means} SMD is the gap between the weighted arms on a covariate, in standard deviations."
+            ))
+            .place(place),
         Figure::new("distributions", "The spread over replicates", distributions(groups, what))
             .caption("Boxes hold the middle half of the replicates, and whiskers the middle 90%.")
             .place(Place::Wide),
@@ -113,15 +130,26 @@ fn log_axis(title: &str, values: impl Iterator<Item = f64>) -> Axis {
     Axis::log_around(title, values.into_iter().filter(|&value| value <= limit))
 }
 
-fn arrows(groups: &[Labelled], title: &str, measure: fn(&Means) -> f64) -> Panel {
+fn arrows(families: &[Vec<&Labelled>], title: &str, measure: fn(&Means) -> f64) -> Body {
     let ends = |group: &Labelled| {
         [group.outcomes.raw, group.outcomes.calibrated].map(|means| [measure(&means), means.mean_abs_error])
     };
-    let layers = groups.iter().map(|group| {
-        Layer::new(&group.label, group.ink, Mark::Arrow(ends(group)[0], ends(group)[1], group.short_label.clone()))
-    });
-    let values = |axis: usize| groups.iter().flat_map(ends).map(move |point| point[axis]);
-    Panel::new(log_axis(title, values(0)), log_axis(ERROR, values(1)), layers.collect()).tall()
+    let values = |axis: usize| families.iter().flatten().copied().flat_map(ends).map(move |point| point[axis]);
+    let (x, y) = (log_axis(title, values(0)), log_axis(ERROR, values(1)));
+    let panel = |groups: &Vec<&Labelled>| {
+        let arrow = |[from, to]: [Point; 2]| Layer::new("Calibration", Ink::Guide, Mark::Arrow(from, to)).unlisted();
+        let dot = |group: &Labelled, side: usize| Dot { at: ends(group)[side], ..Dot::default() }.note(&group.label);
+        let raw = groups
+            .iter()
+            .map(|group| dot(group, 0).label(if families.len() > 1 { &group.short_label } else { &group.label }));
+        let dots = [
+            Layer::new(RAW.0, RAW.1, Mark::Dots(raw.collect())),
+            Layer::new(CALIBRATED.0, CALIBRATED.1, Mark::Dots(groups.iter().map(|group| dot(group, 1)).collect())),
+        ];
+        Panel::new(x.clone(), y.clone(), groups.iter().copied().map(ends).map(arrow).chain(dots).collect())
+            .titled(if families.len() > 1 { groups[0].family } else { "" })
+    };
+    Body::panels(families.iter().map(panel), 300.0)
 }
 
 fn distributions(groups: &[Labelled], what: &str) -> Body {

@@ -11,7 +11,7 @@ use plotters_backend::text_anchor::HPos;
 const SIZE: f64 = 12.5;
 /// Ways from a point to its label, the best first.
 const WAYS: [Point; 8] =
-    [[0.0, -1.0], [1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+    [[0.0, -1.0], [1.0, 0.0], [-1.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0]];
 /// The gaps to try between a point and its label. Beyond the first, a line joins them.
 const GAPS: [f64; 4] = [9.0, 22.0, 38.0, 54.0];
 

@@ -56,7 +56,7 @@ impl<'a> Layout<'a> {
                     has_y_title: has_y_labels,
                 };
                 let heights = row.iter().map(|panel| {
-                    panel_height(&Frame { panel, left: label_room, outer_left: 0.0, ..frame }, panel_width)
+                    panel_height(&Frame { panel, left: label_room, outer_left: 0.0, ..frame }, panel_width, width)
                 });
                 let height = heights.fold(0.0, f64::max);
                 frame.bottom += height;
@@ -89,17 +89,18 @@ fn label_room(panel: &Panel, chart_width: f64) -> f64 {
     (title_room + widest.min(most) + 9.0).max(counts_room).ceil()
 }
 
-fn panel_height(frame: &Frame, width: f64) -> f64 {
+fn panel_height(frame: &Frame, width: f64, chart_width: f64) -> f64 {
     let panel = frame.panel;
-    if panel.y.has_bands() {
-        let rows = panel.y.to - panel.y.from;
-        let lines = panel.y.names().iter().map(|name| frame.y_label(name).len()).max().unwrap_or(1);
-        let least = 7.0 + TICK_LINE * lines as f64;
-        // On a phone, a few rows leave room for the control that moves them.
-        return rows * (270.0 / rows).clamp(least, if width < 330.0 { 48.0 } else { 74.0 }).floor();
+    let rows = panel.y.to - panel.y.from;
+    let lines = panel.y.names().iter().map(|name| frame.y_label(name).len()).max();
+    let least_row = lines.map(|lines| 7.0 + TICK_LINE * lines as f64);
+    if panel.is_tall {
+        let above = (0.8 * (chart_width - 72.0)).clamp(190.0, STRIPPED_HEIGHT).round();
+        return (above + STRIP_GAP + (above * STRIP_SHARE).round()).max(least_row.map_or(0.0, |row| rows * row));
     }
-    if panel.is_tall && width > 380.0 {
-        return STRIPPED_HEIGHT + STRIP_GAP + (STRIPPED_HEIGHT * STRIP_SHARE).round();
+    if let Some(least) = least_row {
+        // On a phone, a few rows leave room for the control that moves them.
+        return rows * (270.0 / rows).clamp(least, if width < 330.0 { 46.0 } else { 74.0 }).floor();
     }
     let (aspect, most) = if panel.strip.is_some() { (0.8, STRIPPED_HEIGHT) } else { (0.72, 330.0) };
     (width * aspect).clamp(if width < 200.0 { 120.0 } else { 190.0 }, most).round()

@@ -66,10 +66,10 @@ fn swatch(pen: &mut Pen<impl Backend>, layer: &Layer, [x, y]: Point) {
     let (across, middle) = ([[x, y], [x + SWATCH, y]], [x + SWATCH / 2.0, y]);
     match layer.mark {
         Mark::Line(_) => pen.stroke(&across, look, 2.0),
-        Mark::Hairline(_) | Mark::VerticalRule(_) => pen.stroke(&across, look, 1.25),
+        Mark::Hairline(_) | Mark::VerticalRule(_) | Mark::Arrow(..) => pen.stroke(&across, look, 1.25),
         Mark::Dots(_) => pen.marker(middle, look.marker, 4.0, look.colour),
         Mark::Specks(_) => pen.marker(middle, Marker::Circle, 3.0, look.colour),
-        Mark::Arrow(..) => pen.line(&across, look.colour, 3.0),
+        Mark::Bubbles(_) => pen.marker(middle, Marker::Circle, 7.5, faded(look.colour, 0.3)),
         Mark::Band(_) | Mark::Histogram(_) | Mark::Boxes(_) => {
             pen.rectangle([x, y - 6.0], [x + SWATCH, y + 6.0], faded(look.colour, FILL_OPACITY));
             match layer.mark {

@@ -3,9 +3,12 @@
 use super::frame::{Frame, distance};
 use super::labels::Labels;
 use super::pen::{Backend, Pen};
-use super::theme::{FILL_OPACITY, Look, Marker, faded};
+use super::theme::{FILL_OPACITY, Look, faded};
 use crate::figure::chart::{Dot, Layer, Mark, Point};
 use crate::figure::format::{count, number};
+
+/// As a share of the height of a band.
+const BUBBLE_RADIUS: f64 = 0.036;
 
 struct Painter<'p, 'b, B> {
     pen: &'p mut Pen<'b, B>,
@@ -48,7 +51,8 @@ impl<B: Backend> Painter<'_, '_, B> {
                 }
             }
             Mark::Boxes(boxes) => boxes.iter().for_each(|&(x, percentiles)| self.boxplot(x, percentiles, look)),
-            Mark::Arrow(from, to, label) => self.arrow(*from, *to, look, label),
+            Mark::Bubbles(rows) => self.bubbles(rows, look),
+            Mark::Arrow(from, to) => self.arrow(*from, *to, look),
         }
     }
 
@@ -102,7 +106,8 @@ impl<B: Backend> Painter<'_, '_, B> {
             self.reach(ends, look, 2.0);
         }
         let radius = match () {
-            _ if !dot.label.is_empty() => 5.5,
+            _ if self.frame.panel.y.has_bands() && !dot.label.is_empty() => 5.5,
+            _ if self.frame.panel.y.has_bands() => 4.0,
             _ if self.frame.is_small() => 2.75,
             _ => 4.0,
         };
@@ -136,20 +141,27 @@ impl<B: Backend> Painter<'_, '_, B> {
         self.point([x, percentiles[2]], look, half.clamp(2.0, 3.5), "");
     }
 
-    fn arrow(&mut self, from: Point, to: Point, look: Look, label: &str) {
+    /// A bubble of weight 1 has a fixed share of its band, and none outgrows the band.
+    fn bubbles(&mut self, rows: &[[f64; 3]], look: Look) {
+        let frame = self.frame;
+        let band = (frame.bottom - frame.top) / (frame.panel.y.to - frame.panel.y.from);
+        let disc = |&[x, y, weight]: &[f64; 3]| {
+            (frame.clamp(frame.place([x, y])), band * (BUBBLE_RADIUS * weight.max(0.0).sqrt()).min(0.5))
+        };
+        self.pen.discs(rows.iter().map(disc), faded(look.colour, 0.3));
+    }
+
+    fn arrow(&mut self, from: Point, to: Point, look: Look) {
         let [start, end] = [from, to].map(|point| self.frame.clamp(self.frame.place(point)));
         let length = distance(start, end);
-        self.pen.line(&[start, end], faded(look.colour, 0.75), 1.5);
+        let along = |pixels: f64| [0, 1].map(|axis| start[axis] + pixels / length * (end[axis] - start[axis]));
+        self.pen.line(&[start, end], faded(look.colour, 0.7), 1.0);
         if length > 24.0 {
             let direction = [0, 1].map(|axis| (end[axis] - start[axis]) / length);
-            self.pen.arrowhead(
-                [0, 1].map(|axis| start[axis].midpoint(end[axis]) + 4.0 * direction[axis]),
-                direction,
-                8.0,
-                look.colour,
-            );
+            self.pen.arrowhead(along(22.0), direction, 7.0, look.colour);
         }
-        self.point(to, Look { marker: Marker::Circle, ..look }, 4.0, "");
-        self.point(from, Look { marker: Marker::Square, ..look }, 4.5, label);
+        for point in (1..(length / 6.0) as usize).map(|step| along(6.0 * step as f64)) {
+            self.labels.avoid(point, point, 0.0);
+        }
     }
 }

@@ -21,11 +21,16 @@ pub trait Backend {
 
     fn plotters(&mut self) -> &mut Self::Plotters;
 
-    /// Many small marks of one colour.
-    fn specks(&mut self, centres: &[BackendCoord], radius: u32, colour: RGBAColor) {
-        for &centre in centres {
+    /// Many discs of one colour, each a centre and a radius.
+    fn discs(&mut self, discs: &[(BackendCoord, u32)], colour: RGBAColor) {
+        for &(centre, radius) in discs {
             self.plotters().draw_circle(centre, radius, &colour, true).ok();
         }
+    }
+
+    /// Discs so small that their shape cannot be seen.
+    fn specks(&mut self, centres: &[BackendCoord], radius: u32, colour: RGBAColor) {
+        self.discs(&centres.iter().map(|&centre| (centre, radius)).collect::<Vec<_>>(), colour);
     }
 }
 
@@ -91,6 +96,11 @@ impl<'a, B: Backend> Pen<'a, B> {
     pub fn rectangle(&mut self, top_left: Point, bottom_right: Point, colour: RGBAColor) {
         let [from, to] = [top_left, bottom_right].map(|corner| self.coordinate(corner));
         self.backend.plotters().draw_rect(from, to, &colour, true).ok();
+    }
+
+    pub fn discs(&mut self, discs: impl Iterator<Item = (Point, f64)>, colour: RGBAColor) {
+        let discs: Vec<_> = discs.map(|(centre, radius)| (self.coordinate(centre), units(radius))).collect();
+        self.backend.discs(&discs, colour);
     }
 
     pub fn specks(&mut self, centres: &[Point], colour: RGBAColor) {

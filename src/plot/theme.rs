@@ -83,17 +83,8 @@ impl Theme {
             Ink::Control => (OCHRE, Marker::Ring, Some([5.0, 2.5])),
             Ink::Guide => ([0x7b8290, 0x8b93a1], Marker::Ring, None),
             Ink::Nominal(index) => NOMINAL[index % NOMINAL.len()],
-            Ink::Diverging(place) => return Look { colour: self.diverging(place), marker: Marker::Circle, dash: None },
         };
         Look { colour: self.pick(colours), marker, dash }
-    }
-
-    fn diverging(self, place: f64) -> RGBAColor {
-        let middle = self.pick([0x80808a, 0x8f8f99]);
-        let end = self.pick(if place < 0.0 { [0x35208f, 0xb9a8ff] } else { [0x9c1048, 0xff8fb4] });
-        let share = place.abs().min(1.0).sqrt();
-        let mix = |from: u8, to: u8| (f64::from(from) + share * (f64::from(to) - f64::from(from))) as u8;
-        RGBAColor(mix(middle.0, end.0), mix(middle.1, end.1), mix(middle.2, end.2), 1.0)
     }
 }
 

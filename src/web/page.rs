@@ -57,6 +57,7 @@ fn theme(dark: bool) -> Theme {
 }
 
 /// Sizes the canvas for `width` CSS pixels at `density` device pixels each, paints it and returns its CSS height.
+/// A `low` chart saves height, on a phone.
 #[wasm_bindgen]
 pub fn paint(
     figure: Vec<u8>,
@@ -65,8 +66,10 @@ pub fn paint(
     density: f64,
     dark: bool,
     headed: bool,
+    low: bool,
 ) -> Result<f64, JsValue> {
     let Figure { body: Body::Chart(chart), title, .. } = unpack(figure) else { return Ok(0.0) };
+    let chart = if low { chart.lowered() } else { chart };
     let plot = Plot::new(&chart, width, headed.then_some(&title));
     let [width, height] = plot.size();
     let pixels = [width, height].map(|length| (length * density).round() as u32);
@@ -100,6 +103,13 @@ struct Canvas {
     context: CanvasRenderingContext2d,
 }
 
+impl Canvas {
+    /// plotters sets the colour anew for each point, which takes most of a frame for a scatter plot.
+    fn fill_with(&self, RGBAColor(red, green, blue, alpha): RGBAColor) {
+        self.context.set_fill_style_str(&format!("rgba({red},{green},{blue},{alpha})"));
+    }
+}
+
 impl Backend for Canvas {
     type Plotters = CanvasBackend;
 
@@ -107,9 +117,17 @@ impl Backend for Canvas {
         &mut self.backend
     }
 
-    /// plotters sets the colour anew for each point, which takes most of a frame for a scatter plot.
-    fn specks(&mut self, centres: &[BackendCoord], radius: u32, RGBAColor(red, green, blue, alpha): RGBAColor) {
-        self.context.set_fill_style_str(&format!("rgba({red},{green},{blue},{alpha})"));
+    fn discs(&mut self, discs: &[(BackendCoord, u32)], colour: RGBAColor) {
+        self.fill_with(colour);
+        for &((x, y), radius) in discs {
+            self.context.begin_path();
+            self.context.arc(x.into(), y.into(), radius.into(), 0.0, std::f64::consts::TAU).ok();
+            self.context.fill();
+        }
+    }
+
+    fn specks(&mut self, centres: &[BackendCoord], radius: u32, colour: RGBAColor) {
+        self.fill_with(colour);
         let half = 0.85 * f64::from(radius);
         for &(x, y) in centres {
             self.context.fill_rect(f64::from(x) - half, f64::from(y) - half, 2.0 * half, 2.0 * half);
@@ -119,9 +137,9 @@ impl Backend for Canvas {
 
 /// The marks that can be pointed at, at this width.
 #[wasm_bindgen]
-pub fn targets(figure: Vec<u8>, width: f64) -> JsValue {
+pub fn targets(figure: Vec<u8>, width: f64, low: bool) -> JsValue {
     let Body::Chart(chart) = unpack(figure).body else { return js_sys::Array::new().into() };
-    to_js(&Plot::new(&chart, width, None).targets())
+    to_js(&Plot::new(&if low { chart.lowered() } else { chart }, width, None).targets())
 }
 
 #[wasm_bindgen]

@@ -15,6 +15,8 @@ export class Card {
   #isDark;
   #width = 0;
   #zoom = 1;
+  /** Whether the styles have it save height. */
+  #isLow = false;
   /** What is on the canvas and in the table, so that neither is redone for nothing. */
   #painted = "";
   #tabled = NaN;
@@ -22,7 +24,7 @@ export class Card {
   #caption = create("p", { className: "help" });
   #canvas = create("canvas", { tabIndex: 0, role: "img", "aria-keyshortcuts": "ArrowLeft ArrowRight" });
   #table = scroller("Values");
-  #pointer = pointAt(this.#canvas, () => wasm.targets(this.#figure.bytes, this.#width));
+  #pointer = pointAt(this.#canvas, () => wasm.targets(this.#figure.bytes, this.#width, this.#isLow));
   #plot = create("div", { className: "plot" }, this.#canvas, this.#pointer.root);
   #resizes;
 
@@ -91,7 +93,7 @@ export class Card {
     const wanted = [stamp, this.#width, density, this.#isDark()].join();
     if (wanted === this.#painted) return;
     this.#painted = wanted;
-    wasm.paint(bytes, this.#canvas, this.#width, density, this.#isDark(), false);
+    wasm.paint(bytes, this.#canvas, this.#width, density, this.#isDark(), false, this.#isLow);
     this.#pointer.forget();
   }
 
@@ -107,6 +109,7 @@ export class Card {
 
   #measure() {
     this.#width = this.#plot.clientWidth;
+    this.#isLow = !!getComputedStyle(this.root).getPropertyValue("--low");
     // Slide decks enlarge their content with a transform.
     this.#zoom = Math.max(1, Math.round((4 * this.#plot.getBoundingClientRect().width) / this.#width) / 4) || 1;
     return this.#width;
@@ -130,7 +133,7 @@ export class Card {
   /** @returns {Promise<Blob>} */
   #png() {
     const canvas = create("canvas");
-    wasm.paint(this.#figure.bytes, canvas, PNG_WIDTH, PNG_DENSITY, this.#isDark(), true);
+    wasm.paint(this.#figure.bytes, canvas, PNG_WIDTH, PNG_DENSITY, this.#isDark(), true, false);
     return new Promise((resolve) => canvas.toBlob((blob) => blob && resolve(blob)));
   }
 }

@@ -9,6 +9,9 @@ import { field } from "./fields.js";
 /** @param {Control} control */
 export const isOffered = ({ place }) => place === "lead" || place === "main" || place === "folded";
 
+/** @param {Control} control */
+const summaryOf = ({ label, choices, text }) => `${label}: ${choices.find(({ name }) => name === text)?.label ?? text}`;
+
 /**
  * Why the control cannot have this value, if it cannot.
  * @param {string} study
@@ -92,13 +95,10 @@ export function controlPanel(description, chosen, change) {
       more.hidden = !!chosen || !controls.some(({ place, applies }) => place === "lead" && applies);
       root.classList.toggle("led", !more.hidden);
       const others = controls.filter((control) => isOffered(control) && control.applies && control.place !== "lead");
-      const changed = others.filter(({ isDefault }) => !isDefault);
-      const labels = (/** @type {Control[]} */ some) => some.map(({ label }) => label).join(", ");
-      behind.classList.toggle("changed", changed.length > 0);
-      setText(
-        behind,
-        changed.length > 0 ? `Changed: ${labels(changed)}` : labels(others.filter(({ place }) => place === "main")),
-      );
+      // What is not at its default is never out of sight.
+      const changed = others.filter(({ isDefault, kind }) => !isDefault && kind !== "choices").map(summaryOf);
+      const mains = others.filter(({ place }) => place === "main").map(({ label }) => label);
+      setText(behind, (changed.length > 0 ? changed : mains).join(" · "));
       controls.forEach((control) => fields.get(control.name)?.update(control));
       const holds = (/** @type {[string, string]} */ [name, text]) =>
         controls.some((control) => control.name === name && (text ? control.text === text : control.isDefault));

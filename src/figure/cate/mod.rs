@@ -19,12 +19,12 @@ const EFFECT: &str = "Treatment effect";
 pub fn view(findings: &Findings, settings: &Settings) -> View {
     match findings {
         Findings::Simulated { shown, replicates } => {
-            let predictions = Axis::linear(PREDICTION, -0.05, 0.55);
+            let usual = Axis::linear(PREDICTION, -0.05, 0.55);
             let plots = Plots {
                 analysis: &shown.analysis,
                 curves: simulated::curves(shown, settings.flag(&CLIP)),
-                calibrated: predictions.clone(),
-                predictions,
+                predictions: usual.holding(bulk(&shown.analysis)),
+                calibrated: usual.holding(shown.analysis.smooth_bins.iter().map(|bin| bin.prediction)),
                 effects: Axis::linear(EFFECT, -0.2, 0.55),
             };
             let mut figures = vec![
@@ -53,14 +53,19 @@ pub fn view(findings: &Findings, settings: &Settings) -> View {
     }
 }
 
-/// It holds the truth and most of what the sliders reach.
+/// It holds the truth, and holds still while the sliders stay near their defaults.
 fn simulated_axis(title: &str) -> Axis {
     Axis::linear(title, -0.1, 0.5)
 }
 
+/// The range of all but the outlying predictions.
+fn bulk(analysis: &Analysis) -> [f64; 2] {
+    [0.005, 0.995].map(|share| quantile(&analysis.calibrated.evidence.predictions, share))
+}
+
 /// Axes that no outlying prediction or end step can stretch.
 fn fitted_to(analysis: &Analysis) -> Plots<'_> {
-    let ends = [0.005, 0.995].map(|share| quantile(&analysis.calibrated.evidence.predictions, share));
+    let ends = bulk(analysis);
     let intervals = analysis.bins.iter().map(|bin| bin.ci).chain(analysis.subgroups.iter().map(|group| group.ci));
     let effects = intervals.flatten().chain(analysis.calibrated.map("smooth").apply(&ends));
     let effects = Axis::around(EFFECT, effects);

@@ -71,8 +71,11 @@ impl Plots<'_> {
     /// `true_effects` is empty where they are unknown.
     pub fn subgroups(&self, true_effects: &[f64]) -> Figure {
         let Analysis { subgroups, isotonic, calibrated, .. } = self.analysis;
-        let middle =
-            |group: &Subgroup| group.from.max(self.predictions.from).midpoint(group.to.min(self.predictions.to));
+        // Of the part on the axis, and always within the subgroup's own range.
+        let middle = |group: &Subgroup| {
+            let [from, to] = [self.predictions.from, self.predictions.to].map(|end| end.max(group.from).min(group.to));
+            from.midpoint(to)
+        };
         let band = |group: &Subgroup| {
             let edges = [group.from, group.to].map(|x| [x, group.ci[0], group.ci[1]]);
             Layer::new("Subgroup's range", Ink::Calibrated, Mark::Band(edges.into())).unlisted()

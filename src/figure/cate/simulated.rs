@@ -38,7 +38,8 @@ fn specks(x: &[f64], y: &[f64]) -> Mark {
 
 fn covariate_panel(shown: &Shown, curves: &[Curve], mut layers: Vec<Layer>) -> Panel {
     let grid: Vec<f64> = (0..=INTERVALS).map(|k| 2.0 * k as f64 / INTERVALS as f64 - 1.0).collect();
-    let (raw, y) = (shown.predictor.curve(&grid), simulated_axis(EFFECT));
+    let raw = shown.predictor.curve(&grid);
+    let y = simulated_axis(EFFECT).holding([raw[0], raw[INTERVALS]]);
     let mut draw = |(label, ink): (&str, Ink), values: &[f64]| {
         let jumps = |k: usize| (values[k + 1] - values[k]).abs() > JUMP;
         let kept = (0..=INTERVALS).filter(|&k| k % STRIDE == 0 || jumps(k - 1) || jumps(k));
@@ -74,6 +75,7 @@ pub fn oracle(shown: &Shown) -> Figure {
 pub fn against_truth(shown: &Shown, curves: &[Curve]) -> Figure {
     let (raw, truth) = (some_rows(&shown.predictions), some_rows(&shown.sample.simulated.truth.effects));
     let (x, ranking) = (Axis::linear("True effect", -0.05, 0.35), Ranking::of(raw));
+    let y = simulated_axis("Predicted effect").holding(shown.predictor.curve(&[-1.0, 1.0]));
     let rows = Evidence::new(raw, truth, &ranking);
     let panel = |(label, ink): (&str, Ink), rows: Evidence| {
         let fit: Vec<Point> =
@@ -83,7 +85,7 @@ pub fn against_truth(shown: &Shown, curves: &[Curve]) -> Figure {
             Layer::new(label, ink, specks(&rows.effects, &rows.predictions)).unlisted(),
             Layer::new("Best line from prediction to truth", Ink::Truth, Mark::Hairline(fit)),
         ];
-        Panel::new(x.clone(), simulated_axis("Predicted effect"), layers).titled(label)
+        Panel::new(x.clone(), y.clone(), layers).titled(label)
     };
     let after = curves.iter().map(|curve| panel((curve.label, curve.ink), rows.mapped(&curve.map)));
     let panels = [panel(RAW, rows.clone())].into_iter().chain(after);
