@@ -10,6 +10,7 @@ export default [
         ...globals.browser,
         ...globals.node,
         postcalApp: "readonly",
+        IS_MODULE: "readonly",
         KNOWN_ANSWER: "readonly",
         PACKED_WASM: "readonly",
         WORKER_SOURCE: "readonly",

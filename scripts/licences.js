@@ -15,9 +15,12 @@ const read = (...path) =>
     .replaceAll("\r", "")
     .trim();
 
-/** @returns {Crate[]} those that are compiled into the wasm, as opposed to macros and the tools of tests */
-function crates() {
-  const tree = ["tree", "--locked", "--workspace", "--target", TARGET, "--edges", "normal,no-proc-macro"];
+/**
+ * @param {string} scope Cargo's flag for the packages
+ * @returns {Crate[]} those that are compiled into the wasm, as opposed to macros and the tools of tests
+ */
+function crates(scope) {
+  const tree = ["tree", "--locked", scope, "--target", TARGET, "--edges", "normal,no-proc-macro"];
   const lines = ask("cargo", [...tree, "--prefix", "none"]).split("\n");
   const used = new Set(lines.map((line) => line.split(" ", 2).join(" ")));
   const metadata = ask("cargo", ["metadata", "--locked", "--format-version=1", "--filter-platform", TARGET]);
@@ -44,11 +47,11 @@ function texts({ name, license, manifest_path: manifest }) {
   return files.filter((file) => !isDeclined(file)).map((file) => read(folder, file));
 }
 
-/** Each text once, after the crates that it belongs to. */
-function crateNotices() {
+/** Each text once, after the crates that it belongs to. @param {string} scope */
+function crateNotices(scope) {
   /** @type {Map<string, { text: string, owners: string[] }>} */
   const notices = new Map();
-  for (const crate of crates()) {
+  for (const crate of crates(scope)) {
     const own = texts(crate);
     const stated = `Published by ${crate.authors.join(", ") || "its authors"} under ${crate.license}, with no licence file of its own.`;
     for (const text of own.length > 0 ? own : [stated]) {
@@ -71,8 +74,9 @@ const dataNotices = () =>
 
 export const ownLicence = () => `postcal\n\n${read(root, "LICENSE")}`;
 
-export function licences() {
+/** @param {"postcal" | "postcal-readers"} [module] one of the two, instead of both */
+export function licences(module) {
   const standard =
     "The Rust standard library (MIT OR Apache-2.0)\n\nCopyright (c) The Rust Project Contributors. It is used under the MIT licence, whose terms are above.";
-  return `${[ownLicence(), standard, ...crateNotices(), ...dataNotices()].join(RULE)}\n`;
+  return `${[ownLicence(), standard, ...crateNotices(module ? `--package=${module}` : "--workspace"), ...(module === "postcal-readers" ? [] : dataNotices())].join(RULE)}\n`;
 }

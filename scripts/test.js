@@ -18,7 +18,8 @@ function runNodeTests(folder) {
 const STAGES = {
   build: () => run(process.execPath, ["scripts/build.js"]),
   lint() {
-    run("cargo", ["fmt", "--check"]);
+    run("cargo", ["fmt", "--all", "--check"]);
+    run("cargo", ["clippy", "--locked", "-p", "postcal-readers", "--target", TARGET, "--", "-D", "warnings"]);
     for (const target of [[], ["--target", TARGET]]) {
       run("cargo", ["clippy", "--locked", "--all-targets", ...target, "--", "-D", "warnings"]);
     }

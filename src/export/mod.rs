@@ -52,7 +52,7 @@ pub fn files(kind: &str, context: &Context, report: &Report) -> Result<Vec<File>
 }
 
 fn rows(context: &Context, used_rows: &[u32], added: &[(&str, &[f64])]) -> Result<File, Error> {
-    Ok(File::new("rows.csv", write_rows(context.table_bytes(), &context.read_options(), used_rows, added)?))
+    Ok(File::new("rows.csv", write_rows(&*context.table()?, used_rows, added)))
 }
 
 fn figure_files(figure: &Figure) -> Vec<File> {

@@ -9,7 +9,8 @@ const fn option(name: &'static str, label: &'static str, kind: Kind, help: &'sta
     Parameter::new(name, label, kind, help).of_table(Topic::Reading)
 }
 
-pub const SHEET: Parameter = option("sheet", "Sheet", Kind::Text, "Which sheet of a workbook to read.");
+pub const SHEET: Parameter =
+    option("sheet", "Sheet", Kind::Text, "Which sheet of a workbook, or which table of an R or SAS file, to read.");
 pub const DECIMAL: Parameter = option(
     "decimal",
     "Decimal mark",
@@ -21,19 +22,37 @@ pub const DECIMAL: Parameter = option(
     }),
     "Settles how to read a number such as 1,234 when the file does not.",
 );
+pub const ENCODING: Parameter = option(
+    "encoding",
+    "Encoding",
+    Kind::Text,
+    "The text's encoding, such as windows-1250 or shift_jis, if the guess shows the wrong letters.",
+);
+pub const MISSING_CODES: Parameter = option(
+    "missing-codes",
+    "Codes for missing values",
+    Kind::Texts,
+    "Values that mean a gap: \"unknown\" in every column, \"y=999\" in one. \"none\" or \"y=none\" says that every number is real.",
+);
 
 impl<'a> Context<'a> {
-    pub fn table_bytes(&self) -> &'a [u8] {
+    fn table_bytes(&self) -> &'a [u8] {
         self.file().unwrap_or(NHEFS)
     }
 
-    pub fn read_options(&self) -> ReadOptions {
+    fn read_options(&self) -> ReadOptions {
         let decimal = self.settings.optional_text(&DECIMAL).map(|mark| if mark == "comma" { ',' } else { '.' });
-        ReadOptions { sheet: self.settings.optional_text(&SHEET), decimal }
+        let text = |parameter| self.settings.optional_text(parameter).filter(|text| !text.is_empty());
+        ReadOptions {
+            sheet: text(&SHEET),
+            decimal,
+            encoding: text(&ENCODING),
+            missing_codes: self.settings.texts(&MISSING_CODES).to_vec(),
+        }
     }
 
     pub fn table(&self) -> Result<Rc<Table>, Error> {
         let read = || Table::read(self.table_bytes(), &self.read_options(), &mut |share| (self.progress)(share));
-        Ok(self.try_keep("table", self.key(&[&[SHEET, DECIMAL]]), read)?)
+        Ok(self.try_keep("table", self.key(&[&[SHEET, DECIMAL, ENCODING, MISSING_CODES]]), read)?)
     }
 }

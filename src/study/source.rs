@@ -1,7 +1,7 @@
 //! The user's table, or the bundled example, and the roles of its columns.
 
 use super::nuisance::FOLDS;
-use super::reading::{DECIMAL, SHEET};
+use super::reading::{DECIMAL, ENCODING, MISSING_CODES, SHEET};
 use super::{Context, Error};
 use crate::calibrate::propensity::Scores;
 use crate::diagnose::sample::{cautions, separating_covariate};
@@ -39,8 +39,22 @@ pub const MU1: Parameter =
     role("mu1", "Predicted outcome if treated", Kind::Column, "A column of predicted outcomes with treatment.");
 
 /// Everything that [`Context::selection`] reads.
-pub const SOURCE: &[Parameter] =
-    &[SHEET, DECIMAL, TREATMENT, TREATED, OUTCOME, COVARIATES, CATEGORICAL, SQUARES, SCORE, PREDICTION, MU0, MU1];
+pub const SOURCE: &[Parameter] = &[
+    SHEET,
+    DECIMAL,
+    ENCODING,
+    MISSING_CODES,
+    TREATMENT,
+    TREATED,
+    OUTCOME,
+    COVARIATES,
+    CATEGORICAL,
+    SQUARES,
+    SCORE,
+    PREDICTION,
+    MU0,
+    MU1,
+];
 
 /// At this AUC, a treated row outscores a control 49 times in 50.
 const NO_OVERLAP_AUC: f64 = 0.98;

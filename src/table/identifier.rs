@@ -2,25 +2,13 @@
 
 use super::Source;
 use super::cell::{fold, is_one_of};
-use super::column::{Cell, Content};
+use super::column::{Cell, Content, Spelling};
 use super::levels::{Levels, MANY_LEVELS};
 
 /// Names that mean a key by themselves.
+#[rustfmt::skip]
 const KEY_NAMES: [&str; 14] = [
-    "seqn",
-    "index",
-    "row",
-    "rownum",
-    "rowid",
-    "uid",
-    "pid",
-    "eid",
-    "subjid",
-    "mrn",
-    "subject",
-    "patient",
-    "participant",
-    "record",
+    "seqn", "index", "row", "rownum", "rowid", "uid", "pid", "eid", "subjid", "mrn", "subject", "patient", "participant", "record",
 ];
 /// Words that mean a key at the end of a name.
 const KEY_WORDS: [&str; 5] = ["id", "key", "identifier", "no", "nr"];
@@ -34,22 +22,23 @@ const KEY_DIGITS: usize = 20;
 impl Source<'_> {
     /// Whole numbers that all differ could be incomes. They count only if they run without a gap, or look like keys.
     pub fn is_identifier(&self) -> bool {
-        let column = &self.column;
+        let column = self.column;
         let present = column.len() - column.missing;
         let cells = || column.cells().filter(|&cell| cell != Cell::Missing).take(ENOUGH_ROWS);
         let differ = |share: f64| {
             // A few rows rule out nearly every category.
             [100, ENOUGH_ROWS].into_iter().all(|count| {
-                let levels = Levels::up_to(cells().take(count), count).0;
+                let levels = Levels::up_to(column, cells().take(count), count).0;
                 levels.labels.len() as f64 >= share * levels.codes.len() as f64
             })
         };
         let nearly_all_differ = || differ(if present > MANY_LEVELS { NEARLY_ALL } else { 1.0 });
-        let is_whole = |cell| !matches!(cell, Cell::Number(value) if value.fract() != 0.0);
+        let is_whole = |cell| !matches!(cell, Cell::Number(value, _) if value.fract() != 0.0);
         let is_key_like = |digits: &str| digits.len() >= KEY_DIGITS || (digits.len() > 1 && digits.starts_with('0'));
         match column.content {
             _ if self.table.names.is_unnamed(self.index) => true,
             _ if present < 3 || present * 2 <= column.len() => false,
+            _ if column.coding.is_category && !is_named_like_a_key(self.full_name()) => false,
             Content::Labels if self.measurement().is_some() => !self.has_one_unit() && differ(1.0),
             Content::Labels => nearly_all_differ(),
             // As floats, such long numbers may no longer differ.
@@ -61,9 +50,7 @@ impl Source<'_> {
             Content::Numbers if is_named_like_a_key(self.full_name()) || self.has_digits(is_key_like) => {
                 cells().all(is_whole) && nearly_all_differ()
             }
-            Content::Numbers => {
-                column.text_count == 0 && column.numbers().is_ok_and(|values| is_running(&values, present))
-            }
+            Content::Numbers => column.text_count == 0 && is_running(&column.values, present),
             Content::Dates | Content::Empty => false,
         }
     }
@@ -74,8 +61,8 @@ impl Source<'_> {
 
     /// Whether one of the first cells is digits alone, and passes the test.
     fn has_digits(&self, test: fn(&str) -> bool) -> bool {
-        let mut cells = self.table.examples.iter().filter_map(|row| row.get(self.index));
-        cells.any(|cell| cell.bytes().all(|byte| byte.is_ascii_digit()) && test(cell))
+        let is_such = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit()) && test(text);
+        self.column.cells().take(5).any(|cell| matches!(cell, Cell::Number(_, Spelling::Typed(text)) if is_such(text)))
     }
 }
 

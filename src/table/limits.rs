@@ -1,12 +1,7 @@
 //! How much input is taken.
 
-/// The size of a file, and of a workbook once unpacked.
-pub const MAX_BYTES: usize = 256 << 20;
-pub const MAX_ROWS: usize = 2_000_000;
-/// Columns of the file, used or not.
-pub const MAX_FILE_COLUMNS: usize = 100_000;
-/// Cells of an .xls or .ods workbook, empty ones between them included: these formats are laid out whole, at 32 bytes a cell.
-pub const MAX_SHEET_AREA: usize = MAX_BYTES / 32;
+pub use postcal_frame::limits::{MAX_BYTES, MAX_FILE_CELLS, MAX_FILE_COLUMNS, MAX_ROWS};
+
 pub const MAX_MODEL_COLUMNS: usize = 2_000;
 pub const MAX_MODEL_CELLS: u64 = 50_000_000;
 pub const MIN_ARM_ROWS: usize = 10;

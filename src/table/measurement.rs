@@ -1,7 +1,7 @@
 //! Text such as `72.5 kg` or `130/80`. Taken as categories, it would hardly be adjusted for.
 
 use super::Source;
-use super::column::{Cell, Fault};
+use super::column::Cell;
 use super::error::TableError;
 use super::levels::{Levels, MANY_LEVELS};
 
@@ -10,7 +10,7 @@ const FIRST_ROWS: usize = 1000;
 impl Source<'_> {
     /// The first value and its row, if the column has many and nearly all start with a digit.
     pub(super) fn measurement(&self) -> Option<(usize, String)> {
-        let labels = Levels::up_to(self.column.cells().take(FIRST_ROWS), FIRST_ROWS).0.labels;
+        let labels = Levels::up_to(self.column, self.column.cells().take(FIRST_ROWS), FIRST_ROWS).0.labels;
         let numeric = labels.iter().filter(|label| label.starts_with(|c: char| c.is_ascii_digit())).count();
         let first = self.column.cells().enumerate().find(|(_, cell)| matches!(cell, Cell::Text(_)));
         first.filter(|_| numeric > MANY_LEVELS.max(labels.len() * 9 / 10)).map(|(index, cell)| (index, cell.to_text()))
@@ -27,8 +27,7 @@ impl Source<'_> {
     }
 
     pub fn check_for_measurements(&self) -> Result<(), TableError> {
-        let fault = |(index, value)| Fault { index, value, error: TableError::MeasurementsAsText };
-        let found = self.measurement().filter(|_| !self.is_identifier());
-        found.map_or(Ok(()), |found| Err(self.table.refusal(self.index, fault(found))))
+        let found = self.measurement().filter(|_| !self.column.coding.is_category && !self.is_identifier());
+        found.map_or(Ok(()), |(row, value)| Err(TableError::MeasurementsAsText(self.place(row as u32, &value))))
     }
 }

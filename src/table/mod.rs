@@ -1,18 +1,25 @@
 //! Bytes to a table of typed columns, and rows back to CSV.
 
 mod cell;
+mod codes;
 mod column;
 mod error;
-mod file;
 mod identifier;
+mod layout;
 mod levels;
 mod limits;
 mod measurement;
 mod names;
 mod preview;
+mod read;
+mod readers;
+mod sheet;
 mod size;
+mod slips;
 mod source;
 mod store;
+mod text;
+mod typed;
 mod write;
 
 pub use cell::number::format as format_number;
@@ -25,9 +32,11 @@ pub use limits::{
     check_file_size,
 };
 pub use preview::{ColumnKind, ColumnPreview, Preview};
+pub use read::ReadOptions;
+pub use readers::{Reply, set_readers};
 pub use size::check_model_size;
 pub use source::Source;
-pub use store::{ReadOptions, Table};
+pub use store::Table;
 pub use write::{write_csv, write_rows};
 
 /// The example on quitting smoking and weight gain, as CSV. Its licence and credit are in `data/nhefs`.

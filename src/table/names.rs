@@ -1,6 +1,6 @@
 //! Finds columns by name.
 
-use super::cell::{fold, trim};
+use super::cell::{composed, fold, trim};
 use super::error::TableError;
 use crate::words::{excerpt, listed};
 use std::collections::HashMap;
@@ -12,18 +12,34 @@ pub struct Names {
     by_folded: HashMap<String, Vec<usize>>,
 }
 
+/// What stands above a column.
+#[derive(Clone, Default)]
+pub struct Heading {
+    /// Empty if it has none.
+    pub name: String,
+    /// From the other rows of the header.
+    pub other_names: Vec<String>,
+}
+
 impl Names {
-    pub fn new(header: &[String]) -> Self {
-        let show = |(index, name): (usize, &String)| match name.as_str() {
+    pub fn new(header: &[Heading]) -> Self {
+        let show = |(index, heading): (usize, &Heading)| match heading.name.as_str() {
             "" => format!("(column {})", index + 1),
-            _ => name.clone(),
+            name => composed(name).into_owned(),
         };
         let shown: Vec<String> = header.iter().enumerate().map(show).collect();
         let mut by_folded: HashMap<String, Vec<usize>> = HashMap::new();
         for (index, name) in shown.iter().enumerate() {
             by_folded.entry(fold(name)).or_default().push(index);
         }
-        Self { shown, is_unnamed: header.iter().map(|name| is_placeholder(name)).collect(), by_folded }
+        // Another name counts where it is no column's own.
+        let mut by_other: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, heading) in header.iter().enumerate() {
+            heading.other_names.iter().for_each(|name| by_other.entry(fold(name)).or_default().push(index));
+        }
+        by_other.extend(by_folded);
+        let by_folded = by_other;
+        Self { shown, is_unnamed: header.iter().map(|heading| is_placeholder(&heading.name)).collect(), by_folded }
     }
 
     pub fn is_unnamed(&self, index: usize) -> bool {
@@ -40,7 +56,7 @@ impl Names {
             None => Err(TableError::UnknownColumn { name: excerpt(name), advice: self.advice(name) }),
             Some(&[index]) => Ok(index),
             Some(alike) => {
-                let mut exact = alike.iter().filter(|&&index| self.shown[index] == trim(name));
+                let mut exact = alike.iter().filter(|&&index| self.shown[index] == composed(trim(name)));
                 match (exact.next(), exact.next()) {
                     (Some(&index), None) => Ok(index),
                     _ => Err(TableError::DuplicateColumn { name: excerpt(name) }),

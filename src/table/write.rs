@@ -1,74 +1,61 @@
 //! CSV that any program can read, and that no spreadsheet will run.
 
-use super::cell::number::{self, COMMA, POINT};
-use super::cell::{fold, plain, trim};
-use super::column::Content;
-use super::file::{Body, File};
-use super::{ReadOptions, Table, TableError};
+use super::cell::number::{self, POINT};
+use super::cell::{fold, trim};
+use super::column::{Cell, Content, Spelling};
+use super::{Source, Table, slips};
 use std::collections::HashSet;
 
-/// How a column's cells are written back.
-#[derive(Clone, Copy)]
-enum Style {
-    AsTyped,
-    /// With a decimal point and nothing else, given the mark that they were read with.
-    Numbers(Option<u8>),
-}
+/// Without it, Excel takes UTF-8 for a legacy encoding.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-#[derive(Default)]
-struct Writer {
-    text: String,
-    is_in_row: bool,
-}
+struct Writer(csv::Writer<Vec<u8>>);
 
 pub fn write_csv(rows: impl IntoIterator<Item = Vec<String>>) -> Vec<u8> {
-    let mut writer = Writer::default();
+    let mut writer = Writer::new();
     for row in rows {
-        row.iter().for_each(|cell| writer.cell(cell));
+        row.iter().for_each(|cell| writer.text(cell));
         writer.end_row();
     }
-    writer.text.into_bytes()
+    writer.finish()
 }
 
-/// The file's rows and columns, then the `added` ones, which have a value for each of `used_rows`.
-pub fn write_rows(
-    bytes: &[u8],
-    options: &ReadOptions,
-    used_rows: &[u32],
-    added: &[(&str, &[f64])],
-) -> Result<Vec<u8>, TableError> {
-    let file = File::open(bytes, options, &mut |_| {})?;
-    let table = Table::from_file(&file, &mut |_| {})?;
-    let styles = table.describe_columns(|source| match source.column.content {
-        Content::Empty if file.layout.names[source.index].is_empty() => None,
-        Content::Numbers if !source.is_identifier() => Some((source.index, Style::Numbers(source.column.decimal))),
-        _ => Some((source.index, Style::AsTyped)),
-    });
-    let columns: Vec<(usize, Style)> = styles.into_iter().flatten().collect();
+/// The table's rows and columns, then the `added` ones, which have a value for each of `used_rows`.
+pub fn write_rows(table: &Table, used_rows: &[u32], added: &[(&str, &[f64])]) -> Vec<u8> {
+    let is_spacer = |source: &Source| source.content() == Content::Empty && table.names.is_unnamed(source.index);
+    let sources: Vec<Source> = table.sources().filter(|source| !is_spacer(source)).collect();
     let mut positions = vec![None; table.row_count()];
-    drop(table);
-    for (position, &row) in (0u32..).zip(used_rows) {
-        if let Some(slot) = positions.get_mut(row as usize) {
-            *slot = Some(position);
-        }
-    }
+    used_rows.iter().zip(0u32..).for_each(|(&row, position)| positions[row as usize] = Some(position));
 
-    let mut writer = Writer::default();
-    writer.text.reserve(file.text.len() + used_rows.len() * added.len() * 20);
-    let names = free_names(&file.layout.names, added);
-    columns.iter().for_each(|&(index, _)| writer.cell(&names[index]));
-    added.iter().for_each(|(name, _)| writer.cell(name));
+    let (mut writer, mut digits) = (Writer::new(), String::new());
+    let names = free_names(table.names(), added);
+    sources.iter().for_each(|source| writer.text(&names[source.index]));
+    added.iter().for_each(|(name, _)| writer.text(name));
     writer.end_row();
-    let mut body = Body::new(&file.text, &file.layout);
-    for position in positions {
-        body.advance()?;
-        writer.own_cells(&body, &columns);
+    let mut columns: Vec<_> = sources.iter().map(|source| (source.column, source.column.cells())).collect();
+    for (row, position) in positions.into_iter().enumerate() {
+        for (column, cells) in &mut columns {
+            digits.clear();
+            match cells.next().unwrap_or(Cell::Missing) {
+                Cell::Missing => writer.bare(if column.is_na(row) { "NA" } else { "" }),
+                Cell::Text(text) => writer.text(text),
+                cell if column.content == Content::Labels => writer.text(&column.spell(cell)),
+                Cell::Number(value, Spelling::Typed(text)) if !slips::is_code(text) => {
+                    writer.number(value, &mut digits)
+                }
+                cell => {
+                    cell.append_to(&mut digits);
+                    writer.bare(&digits);
+                }
+            }
+        }
         for (_, values) in added {
-            writer.number(position.and_then(|position| values.get(position as usize).copied()));
+            let value = position.and_then(|position| values.get(position as usize)).filter(|value| value.is_finite());
+            writer.number(value.copied().unwrap_or(f64::NAN), &mut digits);
         }
         writer.end_row();
     }
-    Ok(writer.text.into_bytes())
+    writer.finish()
 }
 
 /// The user's column names, changed where an added column has the same.
@@ -88,61 +75,43 @@ fn free_names(names: &[String], added: &[(&str, &[f64])]) -> Vec<String> {
 }
 
 impl Writer {
-    #[inline(never)]
-    fn own_cells(&mut self, body: &Body, columns: &[(usize, Style)]) {
-        for &(index, style) in columns {
-            let Some(field) = body.records.fields.get(index) else {
-                self.bare("");
-                continue;
-            };
-            let raw = body.records.raw(field);
-            if !field.number.is_nan() && !raw.bytes().any(|byte| byte == COMMA) {
-                self.bare(raw);
-                continue;
-            }
-            let cell = body.records.cell(field);
-            let value = match style {
-                // Digits alone stay as they are, to keep leading zeros and long keys.
-                Style::Numbers(_) if cell.bytes().all(|byte| byte.is_ascii_digit()) => None,
-                Style::Numbers(_) if !field.number.is_nan() => Some(field.number),
-                Style::Numbers(decimal) => number::read(trim(&cell)).value(decimal).filter(|value| value.is_finite()),
-                Style::AsTyped => None,
-            };
-            if value.is_some() { self.number(value) } else { self.cell(&cell) }
-        }
+    fn new() -> Self {
+        // Some spreadsheets split on semicolons. Calling that the comment mark has the library quote it.
+        Self(csv::WriterBuilder::new().flexible(true).comment(Some(b';')).from_writer(BYTE_ORDER_MARK.into()))
     }
 
-    fn number(&mut self, value: Option<f64>) {
-        self.bare("");
-        if let Some(value) = value.filter(|value| value.is_finite()) {
-            number::append(&mut self.text, value);
+    /// Empty for NaN.
+    fn number(&mut self, value: f64, digits: &mut String) {
+        digits.clear();
+        if !value.is_nan() {
+            number::append(digits, value);
         }
+        self.bare(digits);
     }
 
-    fn cell(&mut self, text: &str) {
-        let start = trim(text);
-        let is_formula =
-            start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) || text.starts_with(['\t', '\r']);
-        let is_number = || plain::parse(start.strip_prefix('+').unwrap_or(start), POINT).is_some();
-        let guard = if is_formula && !is_number() { "'" } else { "" };
-        // Semicolons and tabs are quoted too, since some spreadsheets split on them.
-        if text.contains([',', '"', '\n', '\r', ';', '\t']) {
-            self.bare(&format!("\"{guard}{}\"", text.replace('"', "\"\"")));
-        } else {
-            self.bare(guard);
-            self.text += text;
+    /// Others split on tabs, so what follows one is guarded too.
+    fn text(&mut self, text: &str) {
+        let is_formula = |part: &str| {
+            let start = trim(part);
+            start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+                && number::plain(start, Some(POINT)).is_none()
+        };
+        if !text.split('\t').any(is_formula) {
+            return self.bare(text);
         }
+        let guarded = |part: &str| if is_formula(part) { format!("'{part}") } else { part.to_owned() };
+        self.bare(&text.split('\t').map(guarded).collect::<Vec<_>>().join("\t"));
     }
 
     fn bare(&mut self, text: &str) {
-        if std::mem::replace(&mut self.is_in_row, true) {
-            self.text.push(',');
-        }
-        self.text += text;
+        self.0.write_field(text).expect("memory takes any bytes");
     }
 
     fn end_row(&mut self) {
-        self.text.push('\n');
-        self.is_in_row = false;
+        self.0.write_record(None::<&str>).expect("memory takes any bytes");
+    }
+
+    fn finish(self) -> Vec<u8> {
+        self.0.into_inner().expect("memory takes any bytes")
     }
 }

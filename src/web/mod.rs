@@ -2,6 +2,7 @@
 
 mod memory;
 pub mod page;
+mod readers;
 mod worker;
 
 use crate::notice::{Refusal, Remedy};

@@ -1,11 +1,13 @@
-// Each entry of tests/cases/cases.json, through the command line.
+// Each entry of the lists in tests/cases, through the command line.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { assertNear, casePath, postcal } from "./support.js";
 
-for (const entry of JSON.parse(readFileSync(casePath("cases.json"), "utf8"))) {
+const entries = (name) => JSON.parse(readFileSync(casePath(name), "utf8"));
+
+for (const entry of ["cases.json", "files.json"].flatMap(entries)) {
   test(`${entry.name}: ${entry.about}`, () => {
     const { status, stdout, stderr } = postcal(...entry.args.split(" "), "--data", casePath(entry.file));
     assert.equal(status, entry.refuse ? 2 : 0, stderr);

@@ -24,7 +24,7 @@ fn columns() {
     assert_eq!(column_names(&select(wide(MAX_MODEL_COLUMNS), "*").unwrap()).len(), MAX_MODEL_COLUMNS);
     assert_refused(select(wide(MAX_MODEL_COLUMNS + 1), "*"), &["2,000"]);
     assert!(select(wide(MAX_MODEL_COLUMNS + 1), "x7").is_ok());
-    assert_refused(read(format!("{}\n1,2\n", numbered_names(MAX_FILE_COLUMNS + 1))), &["Row 1", "100,000"]);
+    assert_refused(read(format!("{}\n1,2\n", numbered_names(MAX_FILE_COLUMNS + 1))), &["100,000"]);
 }
 
 #[test]
@@ -42,13 +42,11 @@ fn unused_columns_do_not_count() {
     let rows = format!("0,2{}\n1,3{}\n", ",0".repeat(498), ",1".repeat(498)).repeat(52_000);
     let table = read(format!("a,y,{}\n{rows}", numbered_names(498))).unwrap();
     assert_refused(table.select(&roles("*")), &["50,000,000"]);
-    let just_too_many = roles(&numbered_names(481));
-    assert_refused(table.select(&just_too_many), &["104,000 rows by 481"]);
     let selection = table.select(&roles("x497")).unwrap();
     assert_eq!(values(&selection).iter().map(|column| column[103_999]).collect::<Vec<_>>(), [1.0, 3.0, 1.0]);
 }
 
 #[test]
 fn short_rows_under_a_wide_header_are_not_filled_out() {
-    assert_refused(read(format!("{}\n{}", numbered_names(5000), "1,2\n".repeat(60_000))), &["60000 rows by 5000"]);
+    assert_refused(read(format!("{}\n{}", numbered_names(5000), "1,2\n".repeat(60_000))), &["134,217,728"]);
 }

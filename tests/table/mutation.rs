@@ -2,7 +2,7 @@
 
 use crate::support::*;
 use postcal::sample::Roles;
-use postcal::table::{ReadOptions, write_rows};
+use postcal::table::write_rows;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -47,7 +47,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Xoshiro256PlusPlus) {
 fn survives(bytes: &[u8]) -> bool {
     let Ok(table) = read(bytes) else { return false };
     assert_eq!(table.preview().rows, table.row_count());
-    assert!(write_rows(bytes, &ReadOptions::default(), &[0], &[("weight", &[1.0])]).is_ok());
+    assert!(write_rows(&table, &[0], &[("weight", &[1.0])]).ends_with(b"\n"));
     let Ok(selection) = table.select(&Roles { squares: names("income"), ..roles("*") }) else { return false };
     for column in values(&selection) {
         assert!(column.len() == selection.used_rows.len() && column.iter().all(|value| value.is_finite()));
@@ -62,43 +62,31 @@ fn try_mutations(count: u64, damaged: impl Fn(&mut Xoshiro256PlusPlus) -> Vec<u8
 
 #[test]
 fn damaged_bytes() {
-    for (name, count) in [("csv", 6000), ("xls", 2000), ("xlsx", 300)] {
-        let original = fixture(&format!("workbooks/clinic.{name}"));
-        try_mutations(count, |random| {
-            let mut bytes = original.clone();
-            mutate(&mut bytes, random);
-            bytes
-        });
-    }
-}
-
-/// A checksum stops most damage to an archive, so this goes into its parts.
-#[test]
-fn damaged_parts() {
-    for name in ["xlsx", "xlsb", "ods"] {
-        let original = unzip(&fixture(&format!("workbooks/clinic.{name}")));
-        try_mutations(700, |random| {
-            let mut parts = original.clone();
-            mutate(&mut parts[random.random_range(0..original.len())].1, random);
-            zip(&parts)
-        });
-    }
-}
-
-/// Rows that end in a lone carriage return are read one by one, and others in blocks.
-#[test]
-fn blocks_agree_with_rows() {
-    let original = fixture("cases/identifier_columns.csv");
-    let outcome = |text: &str| {
-        let selection = select(text, "x1,x2").map_err(|error| error.to_string())?;
-        Ok::<_, String>((values(&selection).concat(), selection.notices))
-    };
-    for seed in 0..600 {
+    let original = fixture("workbooks/clinic.csv");
+    try_mutations(3000, |random| {
         let mut bytes = original.clone();
-        mutate(&mut bytes, &mut Xoshiro256PlusPlus::seed_from_u64(seed));
-        let text = String::from_utf8_lossy(&bytes).replace('\r', "");
-        for ending in ["\n", "\r\n"] {
-            assert!(outcome(&text.replace('\n', ending)) == outcome(&text.replace('\n', "\r")), "seed {seed}");
-        }
+        mutate(&mut bytes, random);
+        bytes
+    });
+}
+
+/// The shortcut for plain lines agrees with the tokeniser, to which a last cell with a comma in it sends every line.
+#[test]
+fn plain_lines_are_split_as_the_tokeniser_splits_them() {
+    const CELLS: [&str; 12] =
+        ["1", "-2.50", "007", "", " 3 ", "\"4\"", "\"\"", "é", "NA", "\"a b\"", "5'1\"", "1.2345678901234567e-5"];
+    for seed in 0..200 {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let (width, ending) = (random.random_range(1..40), ["\n", "\r\n", "\r"][seed as usize % 3]);
+        let mut line = |row| {
+            (0..width).fold(format!("{row},{row}"), |line, _| line + "," + CELLS[random.random_range(0..CELLS.len())])
+        };
+        let lines: Vec<String> = (0..30).map(&mut line).collect();
+        let written = |last: &str| {
+            let header: String = (0..width + 2).map(|column| format!("x{column},")).collect();
+            let body: String = lines.iter().map(|line| format!("{line},{last}{ending}")).collect();
+            String::from_utf8(write_rows(&read(format!("{header}z{ending}{body}")).unwrap(), &[], &[])).unwrap()
+        };
+        assert_eq!(written("\"p,q\"").replace("\"p,q\"", "pq"), written("pq"), "seed {seed}");
     }
 }

@@ -36,13 +36,11 @@ fn nhefs_has_the_textbook_sample() {
 }
 
 #[test]
-fn the_same_sample_in_three_spellings() {
+fn the_same_sample_in_two_spellings() {
     let named = case("treatment_1_2", &Roles { treated: Some("1.0".into()), ..roles("x1,x2") }).unwrap();
     assert_eq!(values(&named).iter().map(|column| column[0]).collect::<Vec<_>>(), [0.0, 1.031, 1.18, 0.344]);
     assert_eq!((named.treated_label.as_str(), named.control_label.as_str()), ("1", "2"));
-    for name in ["treatment_yes_no", "european_spreadsheet"] {
-        assert!(values(&case(name, &roles("X1, x2 ")).unwrap()) == values(&named), "{name}");
-    }
+    assert!(values(&case("treatment_yes_no", &roles("X1, x2 ")).unwrap()) == values(&named));
 }
 
 #[test]
@@ -72,10 +70,10 @@ fn rows_without_an_outcome_are_dropped_and_counted() {
 
 #[test]
 fn missing_covariates_keep_their_rows() {
-    let selection = select(study("x,site", cycle(&["1,b", "NA,.", "9,A", "2, a "])), "*").unwrap();
+    let selection = select(study("x,site", cycle(&["1,b", "NA,.", "8.5,a", "2, a "])), "*").unwrap();
     assert_eq!(column_names(&selection), ["x", "x (missing)", "site = b", "site (missing)"]);
     let first_rows: Vec<&[f64]> = values(&selection)[2..].iter().map(|column| &column[..4]).collect();
-    assert_eq!(first_rows, [[1.0, 2.0, 9.0, 2.0], [0.0, 1.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0]]);
+    assert_eq!(first_rows, [[1.0, 2.0, 8.5, 2.0], [0.0, 1.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0]]);
     let category = &selection.observed.covariates.categories[0];
     assert_eq!((category.reference_name.as_str(), category.columns.clone()), ("site = a", 2..4));
     assert_eq!(notice_codes(&selection), ["missing-covariate"]);

@@ -2,9 +2,6 @@
 
 use postcal::sample::{Roles, SampleError, Selection};
 use postcal::table::{ReadOptions, Table, TableError};
-use std::io::{Cursor, Read, Write};
-use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
 
 pub fn fixture(path: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
@@ -53,25 +50,4 @@ pub fn assert_refused<T>(result: Result<T, impl ToString>, parts: &[&str]) {
     for part in parts {
         assert!(message.contains(part), "{part:?} is not in: {message}");
     }
-}
-
-pub fn unzip(bytes: &[u8]) -> Vec<(String, Vec<u8>)> {
-    let mut archive = ZipArchive::new(Cursor::new(bytes)).unwrap();
-    let part = |index| {
-        let (mut part, mut content) = (archive.by_index(index).unwrap(), Vec::new());
-        part.read_to_end(&mut content).unwrap();
-        (String::from_utf8(part.name_raw().to_vec()).unwrap(), content)
-    };
-    (0..ZipArchive::new(Cursor::new(bytes)).unwrap().len()).map(part).collect()
-}
-
-pub fn zip(parts: &[(String, Vec<u8>)]) -> Vec<u8> {
-    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in parts {
-        writer
-            .start_file(name, SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored))
-            .unwrap();
-        writer.write_all(content).unwrap();
-    }
-    writer.finish().unwrap().into_inner()
 }

@@ -1,9 +1,11 @@
 //! Exported CSV loses nothing and runs nothing.
 
-use postcal::table::{ReadOptions, write_csv, write_rows};
+use crate::support::read;
+use postcal::table::{write_csv, write_rows};
 
 fn written(text: &str, used_rows: &[u32], added: &[(&str, &[f64])]) -> String {
-    String::from_utf8(write_rows(text.as_bytes(), &ReadOptions::default(), used_rows, added).unwrap()).unwrap()
+    let bytes = write_rows(&read(text).unwrap(), used_rows, added);
+    String::from_utf8(bytes).unwrap().strip_prefix('\u{feff}').expect("a byte-order mark").to_owned()
 }
 
 #[test]
@@ -24,7 +26,13 @@ fn rows_come_back_whole_with_the_added_columns() {
 
 #[test]
 fn formulas_become_text_and_numbers_stay_numbers() {
-    assert_eq!(written("=x,n\n@SUM(A1),-1.5\n-2+3,-1e-3\n", &[], &[]), "'=x,n\n'@SUM(A1),-1.5\n'-2+3,-1e-3\n");
-    let row = ["=1+1", " +A1", "\tx", "-3", "a;=b", ""].map(str::to_owned).to_vec();
-    assert_eq!(write_csv([row]), b"'=1+1,' +A1,\"'\tx\",-3,\"a;=b\",\n");
+    assert_eq!(written("=x,n\n@SUM(A1),-1.5\n-2+3,-1e-3\n", &[], &[]), "'=x,n\n'@SUM(A1),-1.5\n'-2+3,-0.001\n");
+    let row = ["=1+1", " +A1", "x\t=y", "-3", "a;=b", ""].map(str::to_owned).to_vec();
+    assert_eq!(write_csv([row]), "\u{feff}'=1+1,' +A1,x\t'=y,-3,\"a;=b\",\n".as_bytes());
+}
+
+#[test]
+fn codes_keep_their_spelling() {
+    let text = format!("icd,key\n{}", "250.10,007\n250.1,12E3\n250.00,7\n250,9007199254740993\n".repeat(9));
+    assert_eq!(written(&text, &[], &[]), text);
 }

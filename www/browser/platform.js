@@ -3,19 +3,18 @@
 import init from "#bindings";
 import { Pool } from "../engine/pool.js";
 import { knownAnswer } from "./known-answer.js";
+import { compilePacked, compileReaders } from "./modules.js";
 import { BROWSER_NEEDED } from "./requirements.js";
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let loaded;
+/** @type {WebAssembly.Module | undefined} */
+let readers;
 /** @type {string | undefined} */
 let workerUrl;
 
 async function compile() {
-  const text = atob(PACKED_WASM);
-  const packed = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) packed[at] = text.charCodeAt(at);
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
-  const module = await WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+  const module = await compilePacked(PACKED_WASM);
   await init({ module_or_path: module });
   return module;
 }
@@ -34,6 +33,7 @@ async function load() {
 export const pool = new Pool({
   cores: globalThis.navigator?.hardwareConcurrency ?? 2,
   load: () => (loaded ??= load()),
+  loadReaders: async () => (readers ??= await compileReaders()),
   spawn(onReply, onDeath) {
     workerUrl ??= URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
     const worker = new Worker(workerUrl);

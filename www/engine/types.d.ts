@@ -83,12 +83,16 @@ export interface Summary {
 export interface Preview {
   sheets: string[];
   sheet: string | null;
+  /** Set if the text is not UTF-8, and its encoding had to be guessed. */
+  guessedEncoding: string | null;
   rows: number;
   columns: ColumnPreview[];
 }
 
 export interface ColumnPreview {
   name: string;
+  /** The variable label, in files that have them. */
+  label: string | null;
   kind: "number" | "binary" | "category" | "date" | "identifier" | "empty" | "mixed";
   missing: number;
   levels: string[];
@@ -98,11 +102,11 @@ export interface ColumnPreview {
 
 /** A call to a worker. */
 export interface Message {
-  method: "start" | "open" | "append" | "preview" | "plan" | "run" | "summarize" | "export";
+  method: "start" | "readers" | "open" | "append" | "preview" | "plan" | "run" | "summarize" | "export";
   args: any[];
 }
 
-export type Reply = { value: any } | { progress: number } | Refused | { fault: string };
+export type Reply = { value: any } | { progress: number } | Refused | { fault: string } | { lacksReaders: true };
 
 /** A thread, as the browser and Node both offer it. */
 export interface Thread {
@@ -116,6 +120,8 @@ export interface Platform {
   cores: number;
   /** Compiles the wasm and starts it on this thread, once. */
   load(): Promise<WebAssembly.Module>;
+  /** Compiles the module that reads every file but UTF-8 text, once. */
+  loadReaders(): Promise<WebAssembly.Module>;
   spawn(onReply: (reply: Reply) => void, onDeath: (cause: string) => void): Thread;
 }
 

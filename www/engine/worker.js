@@ -5,6 +5,7 @@ import { Refusal } from "./request.js";
 /** @import { Message, Platform, Reply, UserFile } from "./types.js" */
 
 const PART_BYTES = 4 << 20;
+const LACKS_READERS = Symbol();
 
 /** A worker stopped in the middle of a call, and cannot be used again. */
 export class WorkerFault extends Error {
@@ -15,6 +16,7 @@ export class EngineWorker {
   isAlive = true;
   #thread;
   #started;
+  #platform;
   /** @type {number | undefined} */
   #fileId;
   /** @type {{ resolve(value: any): void, reject(error: Error): void, onProgress?(share: number): void } | undefined} */
@@ -22,6 +24,7 @@ export class EngineWorker {
 
   /** @param {Platform} platform */
   constructor(platform) {
+    this.#platform = platform;
     this.#thread = platform.spawn(
       (reply) => this.#hear(reply),
       (cause) => this.end(cause),
@@ -39,6 +42,9 @@ export class EngineWorker {
     try {
       await this.#started;
       if (file && file.id !== this.#fileId) await this.#sendFile(file);
+      const value = await this.#send(message, [], onProgress);
+      if (value !== LACKS_READERS) return value;
+      await this.#send({ method: "readers", args: [await this.#platform.loadReaders()] });
       return await this.#send(message, [], onProgress);
     } finally {
       this.#thread.hold(false);
@@ -81,6 +87,7 @@ export class EngineWorker {
   #hear(reply) {
     if ("progress" in reply) this.#pending?.onProgress?.(reply.progress);
     else if ("refusal" in reply) this.#pending?.reject(new Refusal(reply.refusal, reply));
+    else if ("lacksReaders" in reply) this.#pending?.resolve(LACKS_READERS);
     else if ("fault" in reply) this.end(reply.fault);
     else this.#pending?.resolve(reply.value);
   }

@@ -7,9 +7,15 @@ import { initSync } from "#bindings";
 
 /** @type {Promise<WebAssembly.Module> | undefined} */
 let loaded;
+/** @type {Promise<WebAssembly.Module> | undefined} */
+let readers;
+
+/** @param {string} name */
+const compileFile = async (name) =>
+  WebAssembly.compile(await readFile(new URL(`../../build/${name}`, import.meta.url)));
 
 async function compile() {
-  const module = await WebAssembly.compile(await readFile(new URL("../../build/postcal_bg.wasm", import.meta.url)));
+  const module = await compileFile("postcal_bg.wasm");
   initSync({ module });
   return module;
 }
@@ -18,6 +24,7 @@ async function compile() {
 export const platform = {
   cores: availableParallelism(),
   load: () => (loaded ??= compile()),
+  loadReaders: () => (readers ??= compileFile("readers_bg.wasm")),
   spawn(onReply, onDeath) {
     // The host's flags, such as --input-type, are not meant for this thread.
     const worker = new Worker(new URL("worker.js", import.meta.url), { execArgv: [] });

@@ -28,6 +28,8 @@ pub const STUDY: Study = Study {
     parameters: &[
         reading::SHEET,
         reading::DECIMAL,
+        reading::ENCODING,
+        reading::MISSING_CODES,
         source::TREATMENT.derived(|settings| for_example(settings, "qsmk")),
         source::TREATED,
         source::OUTCOME.derived(|settings| for_example(settings, "wt82_71")),

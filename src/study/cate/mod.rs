@@ -25,6 +25,8 @@ pub const STUDY: Study = Study {
     parameters: &[
         of_table(reading::SHEET),
         of_table(reading::DECIMAL),
+        of_table(reading::ENCODING),
+        of_table(reading::MISSING_CODES),
         of_table(source::TREATMENT),
         of_table(source::TREATED),
         of_table(source::OUTCOME),

@@ -1,20 +1,14 @@
 //! Dates and times, as the serial numbers that spreadsheets give them: days since 30 December 1899.
 
-use super::is_one_of;
+use super::{is_one_of, number};
+use jiff::SignedDuration;
+use jiff::civil::{Date, Time};
 
+const DAY_ZERO: Date = Date::constant(1899, 12, 30);
+const SECONDS_PER_DAY: f64 = 86_400.0;
+#[rustfmt::skip]
 const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december",
 ];
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
@@ -28,7 +22,6 @@ pub struct Reading {
     pub may_be_year_first: bool,
 }
 
-#[inline(never)]
 pub fn read(trimmed: &str) -> Option<Reading> {
     if trimmed.len() > 48 || !trimmed.bytes().any(|byte| byte.is_ascii_digit()) {
         return None;
@@ -95,7 +88,7 @@ fn position_of_name(text: &str, names: &[&str]) -> Option<usize> {
 }
 
 fn serial_day(year: &str, month: &str, day: &str) -> Option<f64> {
-    let year = match (year.len(), i32::from(year.parse::<u16>().ok()?)) {
+    let year = match (year.len(), year.parse::<i16>().ok()?) {
         (4, year) => year,
         // Excel's rule.
         (2, year) => year + if year < 30 { 2000 } else { 1900 },
@@ -103,20 +96,30 @@ fn serial_day(year: &str, month: &str, day: &str) -> Option<f64> {
     };
     let month = month.parse().ok().or_else(|| Some(position_of_name(month, &MONTHS)? + 1))?;
     let day = ["st", "nd", "rd", "th"].iter().find_map(|suffix| day.strip_suffix(suffix)).unwrap_or(day);
-    let day = i32::from(day.parse::<u8>().ok()?);
-    let leap_years_to = |year: i32| year / 4 - year / 100 + year / 400;
-    let february = 28 + leap_years_to(year) - leap_years_to(year - 1);
-    let lengths = [31, february, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
-    let (length, earlier) = lengths.get(..month)?.split_last()?;
-    let new_year = 2 + 365 * (year - 1900) + leap_years_to(year - 1) - leap_years_to(1899);
-    (1..=*length).contains(&day).then(|| f64::from(new_year + earlier.iter().sum::<i32>() + day - 1))
+    let date = Date::new(year, i8::try_from(month).ok()?, day.parse().ok()?).ok()?;
+    Some((date.duration_since(DAY_ZERO).as_hours() / 24) as f64)
+}
+
+/// As year-month-day, with the time if there is one.
+pub fn format(days: f64) -> String {
+    let since = SignedDuration::from_millis((days * 1000.0 * SECONDS_PER_DAY).round() as i64);
+    match DAY_ZERO.to_datetime(Time::MIN).checked_add(since) {
+        Ok(moment) if moment.time() == Time::MIN => moment.date().to_string(),
+        Ok(moment) => format!("{} {}", moment.date(), moment.time()),
+        Err(_) => number::format(days),
+    }
+}
+
+/// Whether the text is a time or a duration, with no date.
+pub fn is_clock(trimmed: &str) -> bool {
+    share_of_day(trimmed).is_some()
 }
 
 /// A time such as `13:05`, `1:05:30 PM` or `13:05:30.5+02:00`, moved to UTC if it has an offset.
 fn share_of_day(text: &str) -> Option<f64> {
     let (clock, suffix) = text.split_at(text.find(|c| !matches!(c, '0'..='9' | ':' | '.')).unwrap_or(text.len()));
     let mut parts = clock.splitn(3, ':');
-    let mut hours = parts.next()?.parse::<u8>().ok().filter(|&hours| hours <= 24)?;
+    let mut hours = parts.next()?.parse::<u16>().ok()?;
     let minutes = parts.next().filter(|part| part.len() == 2)?.parse::<u8>().ok().filter(|&minutes| minutes < 60)?;
     let seconds: f64 = fast_float2::parse(parts.next().unwrap_or("0")).ok().filter(|&seconds| seconds < 61.0)?;
     let (suffix, mut offset) = (suffix.trim(), 0.0);
@@ -128,5 +131,5 @@ fn share_of_day(text: &str) -> Option<f64> {
     } else if !is_one_of(suffix, &["", "Z", "UTC", "GMT"]) {
         return None;
     }
-    Some(((f64::from(hours) * 60.0 + f64::from(minutes) - offset) * 60.0 + seconds) / 86_400.0)
+    Some(((f64::from(hours) * 60.0 + f64::from(minutes) - offset) * 60.0 + seconds) / SECONDS_PER_DAY)
 }

@@ -2,10 +2,12 @@
 
 pub mod date;
 pub mod number;
-pub mod plain;
 pub mod short;
 
-const MISSING: [&str; 9] = ["", "NA", "N/A", "#N/A", "NaN", "null", ".", "<NA>", "NaT"];
+use std::borrow::Cow;
+use unicode_normalization::UnicodeNormalization;
+
+const MISSING: [&str; 11] = ["", "NA", "N/A", "#N/A", "NaN", "null", ".", "<NA>", "NaT", "#NULL!", "\\N"];
 
 /// Without outer spaces, or the invisible characters that come along with pasted or padded text.
 #[inline]
@@ -20,10 +22,15 @@ fn trim_invisible(text: &str) -> &str {
     })
 }
 
+/// One of the two ways in which Unicode can write an accent.
+pub fn composed(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || unicode_normalization::is_nfc(text) { Cow::Borrowed(text) } else { text.nfc().collect() }
+}
+
 /// The form in which names and labels are compared: lower case, with single spaces between words.
 pub fn fold(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
-    for word in trim(text).split_whitespace() {
+    for word in composed(trim(text)).split_whitespace() {
         if !folded.is_empty() {
             folded.push(' ');
         }
@@ -38,7 +45,9 @@ pub fn is_one_of(text: &str, words: &[&str]) -> bool {
 }
 
 pub fn is_missing(trimmed: &str) -> bool {
-    trimmed.len() <= 4 && is_one_of(trimmed, &MISSING)
+    // Stata and SAS have a gap for each letter.
+    matches!(trimmed.as_bytes(), [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_'])
+        || (trimmed.len() <= 6 && is_one_of(trimmed, &MISSING))
 }
 
 pub fn yes_or_no(trimmed: &str) -> Option<bool> {

@@ -61,8 +61,21 @@ impl Reading {
     }
 }
 
-#[inline(never)]
+/// A number as programs write it. It may have a point if that is known to be the decimal mark.
+pub fn plain(trimmed: &str, mark: Option<u8>) -> Option<f64> {
+    let ends_in_digit = trimmed.as_bytes().last().is_some_and(u8::is_ascii_digit);
+    (ends_in_digit && (mark == Some(POINT) || !trimmed.contains('.'))).then(|| fast_float2::parse(trimmed).ok())?
+}
+
+/// The percent or currency sign in a number's text.
+pub fn unit_sign(text: &str) -> Option<char> {
+    text.chars().find(|&c| c == '%' || is_currency_sign(c)).or(text.contains('％').then_some('%'))
+}
+
 pub fn read(trimmed: &str) -> Reading {
+    if let Some(value) = plain(trimmed, None) {
+        return Reading::Certain(value);
+    }
     if !trimmed.is_ascii() && trimmed.contains(is_full_width) {
         let narrow = |c| if is_full_width(c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
         return read(&trimmed.chars().map(narrow).collect::<String>());
@@ -91,7 +104,7 @@ pub fn read(trimmed: &str) -> Reading {
 }
 
 /// Whether the text starts with a letter, and not with a currency's name. Most labels are told from numbers by this.
-pub fn starts_as_a_word(trimmed: &str) -> bool {
+fn starts_as_a_word(trimmed: &str) -> bool {
     let Some(&first) = trimmed.as_bytes().first().filter(|first| first.is_ascii_alphabetic()) else { return false };
     !CURRENCY_NAMES.iter().any(|name| name.as_bytes()[0] == first && trimmed.starts_with(name))
 }
@@ -154,14 +167,17 @@ fn is_minus(c: char) -> bool {
     matches!(c, '-' | '\u{2010}'..='\u{2013}' | '−')
 }
 
+fn is_currency_sign(c: char) -> bool {
+    matches!(c, '$' | '£' | '¥' | '￥' | '\u{20a0}'..='\u{20bf}')
+}
+
 fn strip_currency(text: &str) -> &str {
-    let is_sign = |c: char| matches!(c, '$' | '£' | '¥' | '￥' | '\u{20a0}'..='\u{20bf}');
-    let bare = text.strip_prefix(is_sign).or_else(|| {
+    let bare = text.strip_prefix(is_currency_sign).or_else(|| {
         let may_be_named = text.bytes().filter(|byte| matches!(byte, b'$' | b'A'..)).count() >= 2;
         let names = if may_be_named { &CURRENCY_NAMES[..] } else { &[] };
         names.iter().find_map(|name| text.strip_prefix(name).or_else(|| text.strip_suffix(name)))
     });
-    bare.or_else(|| text.strip_suffix(is_sign)).unwrap_or(text).trim()
+    bare.or_else(|| text.strip_suffix(is_currency_sign)).unwrap_or(text).trim()
 }
 
 fn parse(text: &str, mark: u8, affixes: Affixes) -> Option<f64> {

@@ -1,164 +1,183 @@
 //! Collects a column's cells as the rows go by.
 
-use super::{Column, Content, END, split_texts};
+use super::{Coding, Column, Content, END, count, form, split_texts};
 use crate::table::cell::number::{self, Evidence, Reading};
 use crate::table::cell::short::ShortNumbers;
-use crate::table::cell::{is_missing, plain, trim};
-use crate::table::file::{Block, Decimal, unquoted};
-use crate::table::limits::{MAX_MAGNITUDE, MIN_MAGNITUDE};
+use crate::table::cell::{composed, is_missing, trim};
+use crate::table::codes::Codes;
+use crate::table::layout::Decimal;
+use std::ops::Range;
 use std::rc::Rc;
 
+/// A byte that UTF-8 never holds, so that only whole numbers are read.
+const NO_MARK: u8 = 0xff;
+const UNCALCULATED: &str = "(a formula that was never calculated)";
+
+#[derive(Default)]
 pub struct ColumnBuilder {
     values: Vec<f64>,
+    forms: Vec<u8>,
     texts: String,
+    uncalculated: Option<usize>,
     decimal: Decimal,
-    has_extremes: bool,
-    /// Counts the texts, for as long as all are words or gaps and none needs a second look.
-    words: Option<Tally>,
-}
-
-/// Of the cells that are not plain numbers.
-#[derive(Default)]
-struct Tally {
-    missing: usize,
-    text_count: usize,
-    has_ambiguous: bool,
-    evidence: Evidence,
-}
-
-impl Tally {
-    fn count(&mut self, text: &str) {
-        *(if text.is_empty() { &mut self.missing } else { &mut self.text_count }) += 1;
-    }
+    coding: Coding,
 }
 
 impl ColumnBuilder {
     pub fn new(capacity: usize, decimal: Decimal) -> Self {
-        Self {
-            values: Vec::with_capacity(capacity),
-            texts: String::new(),
-            decimal,
-            has_extremes: false,
-            words: Some(Tally::default()),
-        }
+        Self { values: Vec::with_capacity(capacity), forms: Vec::with_capacity(capacity), decimal, ..Self::default() }
     }
 
-    #[inline]
+    pub fn of_numbers(values: Vec<f64>) -> Self {
+        Self::of(values, 0)
+    }
+
+    pub fn of_dates(days: Vec<f64>) -> Self {
+        Self::of(days, form::DATE)
+    }
+
+    fn of(values: Vec<f64>, form: u8) -> Self {
+        let forms = values.iter().map(|value| if value.is_nan() { form::GAP } else { form }).collect();
+        Self { values, forms, ..Self::default() }
+    }
+
+    pub fn with_coding(self, coding: Coding) -> Self {
+        Self { coding, ..self }
+    }
+
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    pub fn plain_mark(&self) -> Option<u8> {
+        self.decimal.plain
+    }
+
+    pub fn has_text(&self, word: &str) -> bool {
+        split_texts(&self.texts).any(|text| text.eq_ignore_ascii_case(word))
+    }
+
     pub fn push_number(&mut self, value: f64) {
-        self.has_extremes |= is_extreme(value);
-        self.values.push(value);
+        self.push((value, if value.is_nan() { form::GAP } else { 0 }));
     }
 
-    /// `mark` is the decimal mark of numbers outside quotes.
+    pub fn push_date(&mut self, days: f64) {
+        self.push((days, if days.is_nan() { form::GAP } else { form::DATE }));
+    }
+
+    pub fn push_uncalculated(&mut self) {
+        self.uncalculated.get_or_insert(self.values.len());
+        self.push_text(UNCALCULATED);
+    }
+
+    pub fn push_text(&mut self, text: &str) {
+        let cell = self.read(text);
+        self.push(cell);
+    }
+
+    /// The same for many parts of one text.
     #[inline(never)]
-    pub fn push_block(&mut self, block: &Block, column: usize, mark: u8) {
-        let (short, start) = (ShortNumbers::new(mark), self.values.len());
-        let read = |span| short.read(block.text.as_bytes(), span).unwrap_or(f64::NAN);
-        self.values.extend(block.spans(column).map(read));
+    pub fn push_fields<'a>(&mut self, text: &str, fields: impl Iterator<Item = &'a Range<usize>> + Clone) {
+        let (short, start) = (ShortNumbers::new(self.decimal.plain.unwrap_or(NO_MARK)), self.values.len());
+        self.values.extend(fields.clone().map(|field| short.read(text.as_bytes(), field.clone()).unwrap_or(f64::NAN)));
+        self.forms.extend(fields.clone().map(|field| (field.end - field.start) as u8));
         if self.values[start..].iter().fold(false, |has_others, value| has_others | value.is_nan()) {
-            self.fill_in(block, column, mark);
-        }
-    }
-
-    /// Reads the block's cells that are not short numbers.
-    #[inline(never)]
-    fn fill_in(&mut self, block: &Block, column: usize, mark: u8) {
-        let (bytes, quoted) = (block.text.as_bytes(), self.decimal.plain.map(ShortNumbers::new));
-        for (index, span) in (self.values.len() - block.row_count..).zip(block.spans(column)) {
-            if self.values[index].is_nan() {
-                let number = match bytes[span.start] {
-                    b'A'.. => None,
-                    b'"' => quoted.as_ref().and_then(|short| short.read(bytes, span.start + 1..span.end - 1)),
-                    _ => plain::prefix(bytes, span.start, mark)
-                        .filter(|&(_, end)| end == span.end)
-                        .map(|(value, _)| value),
-                };
-                let value = number.unwrap_or_else(|| self.keep_text(unquoted(&block.text[span])));
-                self.has_extremes |= is_extreme(value);
-                self.values[index] = value;
+            for (index, field) in (start..).zip(fields) {
+                if self.values[index].is_nan() {
+                    (self.values[index], self.forms[index]) = self.read(&text[field.clone()]);
+                }
             }
         }
     }
 
-    pub fn push_text(&mut self, text: &str) {
-        let value = self.keep_text(text);
-        self.push_number(value);
+    fn push(&mut self, (value, form): (f64, u8)) {
+        self.values.push(value);
+        self.forms.push(form);
     }
 
-    /// NaN, unless the text is a plain number after all.
-    #[inline]
-    fn keep_text(&mut self, text: &str) -> f64 {
+    /// The value and the form. Text is kept, to be looked at again when the column is complete.
+    fn read(&mut self, text: &str) -> (f64, u8) {
         let text = trim(text);
-        let text = if is_missing(text) { "" } else { text };
-        if is_plainly_words(text) {
-            self.words.iter_mut().for_each(|tally| tally.count(text));
-            self.texts += text;
-        } else if let Some(value) = self.decimal.plain.and_then(|mark| plain::parse(text, mark)) {
-            return value;
-        } else {
-            self.words = None;
-            self.texts.extend(text.chars().map(|c| if c == END { char::REPLACEMENT_CHARACTER } else { c }));
+        match number::plain(text, self.decimal.plain) {
+            Some(value) if !may_be_a_key(text, value) => return (value, text.len() as u8),
+            None if is_missing(text) => return (f64::NAN, if text == "NA" { form::NA } else { form::GAP }),
+            _ if text.bytes().all(|byte| (1..0x80).contains(&byte)) => self.texts += text,
+            _ => self.texts += &composed(text).replace(END, "\u{fffd}"),
         }
         self.texts.push(END);
-        f64::NAN
+        (f64::NAN, form::TEXT)
     }
 
     /// Reads the numbers that are not plain. Those such as `1,234` wait until the others have shown the decimal mark.
-    pub fn finish(mut self) -> Column {
-        let mut tally = self.words.take().unwrap_or_else(|| self.read_numbers(None));
-        let decimal = settle(self.decimal, tally.evidence);
-        if tally.has_ambiguous && decimal.is_some() {
-            tally = self.read_numbers(decimal);
+    pub fn finish(mut self, codes: &Codes) -> Column {
+        let (evidence, has_ambiguous) = self.read_numbers(None);
+        if let Some(mark) = settle(self.decimal, evidence).filter(|_| has_ambiguous) {
+            self.read_numbers(Some(mark));
         }
-        let Self { values, texts, has_extremes, .. } = self;
-        let Tally { missing, text_count, .. } = tally;
+        if !codes.is_empty() {
+            self.blank(codes);
+        }
+        let Self { values, forms, texts, uncalculated, mut coding, .. } = self;
+        coding.is_category |= !coding.value_labels.is_empty()
+            && values.iter().all(|&value| value.is_nan() || coding.label_of(value).is_some());
         let mut column = Column {
+            missing: count(&forms, |form| form == form::GAP || form == form::NA),
+            text_count: count(&forms, |form| form == form::TEXT),
             values: Rc::new(values),
+            forms,
             texts,
+            uncalculated,
             content: Content::Empty,
-            missing,
-            text_count,
-            has_extremes,
-            decimal,
+            coding,
+            has_no_codes: codes.are_all_real,
         };
         column.content = column.find_content();
         column
     }
 
-    fn read_numbers(&mut self, decimal: Option<u8>) -> Tally {
-        let (pending, mut tally) = (std::mem::take(&mut self.texts), Tally::default());
-        for (text, value) in split_texts(&pending).zip(self.values.iter_mut().filter(|value| value.is_nan())) {
-            let reading = number::read(text);
-            tally.evidence.add(reading);
-            if let Some(number) = reading.value(decimal).filter(|_| !contradicts(text, reading, self.decimal.plain)) {
-                *value = number;
-                self.has_extremes |= is_extreme(number);
-            } else {
-                tally.has_ambiguous |= reading != Reading::None;
-                tally.count(text);
+    /// The decimal marks that the texts prove, and whether a text still waits for one.
+    fn read_numbers(&mut self, mark: Option<u8>) -> (Evidence, bool) {
+        let (mut evidence, mut has_ambiguous) = (Evidence::default(), false);
+        let cells = self.values.iter_mut().zip(&mut self.forms).filter(|(_, form)| **form >= form::TEXT);
+        for (text, (value, form)) in split_texts(&self.texts).zip(cells).filter(|(_, (_, form))| **form == form::TEXT) {
+            let reading = number::plain(text, self.decimal.plain).map_or_else(|| number::read(text), Reading::Certain);
+            evidence.add(reading);
+            match reading.value(mark).filter(|_| !contradicts(text, reading, self.decimal.plain)) {
+                Some(number) => (*value, *form) = (number, form::SPELT),
+                None => has_ambiguous |= reading != Reading::None,
+            }
+        }
+        (evidence, has_ambiguous)
+    }
+
+    /// Makes gaps of the cells that hold a declared code.
+    fn blank(&mut self, codes: &Codes) {
+        let pending = std::mem::take(&mut self.texts);
+        let mut texts = split_texts(&pending);
+        let labelled: Vec<f64> = codes.texts.iter().filter_map(|text| self.coding.code_of(text)).collect();
+        for (value, form) in self.values.iter_mut().zip(&mut self.forms) {
+            let text = (*form >= form::TEXT).then(|| texts.next()).flatten();
+            if codes.has_number(*value) || labelled.contains(value) || text.is_some_and(|text| codes.has_text(text)) {
+                (*value, *form) = (f64::NAN, form::GAP);
+            } else if let Some(text) = text {
                 self.texts += text;
                 self.texts.push(END);
             }
         }
-        tally
     }
+}
+
+/// Whether a plain number has a spelling that its value loses: `007`, `12E3`, or more digits than a float holds.
+fn may_be_a_key(text: &str, value: f64) -> bool {
+    let is_whole = || !text.contains(['.', '-', '+']);
+    matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..])
+        || text.len() >= usize::from(form::DATE)
+        || (value.fract() == 0.0 || value.is_infinite()) && (text.len() > 15 || text.contains(['e', 'E'])) && is_whole()
 }
 
 /// A cell that groups thousands with the mark that others have used for decimals puts those in doubt, and stays text.
 fn contradicts(text: &str, reading: Reading, plain: Option<u8>) -> bool {
     matches!((reading, plain), (Reading::Needs { mark, .. }, Some(plain)) if mark != plain && text.as_bytes().contains(&plain))
-}
-
-/// Whether the text is empty, or a word that cannot spell a number, as `inf` does.
-fn is_plainly_words(text: &str) -> bool {
-    text.is_empty()
-        || (number::starts_as_a_word(text)
-            && !text.starts_with(['i', 'I'])
-            && !text.bytes().any(|byte| char::from(byte) == END))
-}
-
-fn is_extreme(value: f64) -> bool {
-    value.abs() > MAX_MAGNITUDE || (value.abs() < MIN_MAGNITUDE && value != 0.0)
 }
 
 fn settle(decimal: Decimal, evidence: Evidence) -> Option<u8> {

@@ -1,11 +1,14 @@
-//! One column of the table: its numbers, and the text of every other cell.
+//! One column of the table: its numbers, and enough besides to give every cell as it was typed.
 
 mod builder;
+mod coding;
+mod numbers;
 
 pub use builder::ColumnBuilder;
+pub use coding::Coding;
 
+use super::cell::date;
 use super::cell::number::{self, Reading};
-use super::cell::{date, yes_or_no};
 use super::error::{Place, TableError};
 use std::collections::HashSet;
 use std::rc::Rc;
@@ -15,15 +18,36 @@ const END: char = '\0';
 /// More different numbers than this are not codes for categories.
 const MOST_CODES: usize = 10;
 
+/// What a cell is, in one byte. Below these, it is a plain number, and the byte is the length of its text.
+mod form {
+    pub const DATE: u8 = 250;
+    pub const GAP: u8 = 251;
+    /// A gap that was typed as `NA`, which might also be a name.
+    pub const NA: u8 = 252;
+    /// The forms from here have an entry among the texts.
+    pub const TEXT: u8 = 253;
+    /// A number whose spelling its value and length do not give.
+    pub const SPELT: u8 = 254;
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cell<'a> {
     Missing,
-    Number(f64),
+    Number(f64, Spelling<'a>),
+    /// One that the file stores as a date. Dates that were typed are text.
+    Date(f64),
     Text(&'a str),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Spelling<'a> {
+    /// The shortest digits, then as many decimal zeros as make this length.
+    Padded(u8),
+    Typed(&'a str),
+}
+
 /// What most of a column's cells are.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Content {
     Empty,
     Numbers,
@@ -39,17 +63,18 @@ pub struct Fault {
 }
 
 pub struct Column {
-    /// NaN in each cell that is not a number.
-    values: Rc<Vec<f64>>,
-    /// The text of those cells, in order; empty for a missing one.
+    /// NaN in each cell that is not a number or a stored date.
+    pub values: Rc<Vec<f64>>,
+    forms: Vec<u8>,
     texts: String,
+    /// The first row with a formula that has no result.
+    uncalculated: Option<usize>,
     pub content: Content,
+    pub coding: Coding,
     pub missing: usize,
     pub text_count: usize,
-    /// Whether some number is too large or too small to be sure of.
-    pub has_extremes: bool,
-    /// The mark by which numbers such as `1,234` were read.
-    pub decimal: Option<u8>,
+    /// Whether the user has said that no number in it is a code for a gap.
+    pub has_no_codes: bool,
 }
 
 /// Texts are short, so a plain loop beats the standard library's search.
@@ -68,32 +93,50 @@ impl Column {
 
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
         let mut texts = split_texts(&self.texts);
-        self.values.iter().map(move |&value| match value.is_nan().then(|| texts.next()).flatten() {
-            None => Cell::Number(value),
-            Some("") => Cell::Missing,
-            Some(text) => Cell::Text(text),
+        self.values.iter().zip(&self.forms).map(move |(&value, &form)| match form {
+            ..form::DATE => Cell::Number(value, Spelling::Padded(form)),
+            form::DATE => Cell::Date(value),
+            form::GAP | form::NA => Cell::Missing,
+            form::TEXT => Cell::Text(texts.next().unwrap_or_default()),
+            form::SPELT.. => Cell::Number(value, Spelling::Typed(texts.next().unwrap_or_default())),
         })
     }
 
+    pub fn is_na(&self, index: usize) -> bool {
+        self.forms[index] == form::NA
+    }
+
+    /// The cell's label if it has one, or else its text.
+    pub fn spell(&self, cell: Cell) -> String {
+        let label = if let Cell::Number(value, _) = cell { self.coding.label_of(value) } else { None };
+        label.map_or_else(|| cell.to_text(), str::to_owned)
+    }
+
     fn words(&self) -> impl Iterator<Item = &str> {
-        split_texts(&self.texts).filter(|text| !text.is_empty())
+        self.cells().filter_map(|cell| if let Cell::Text(text) = cell { Some(text) } else { None })
     }
 
     fn find_content(&self) -> Content {
         const SAMPLE: usize = 1000;
-        let number_count = self.len() - self.missing - self.text_count;
-        if self.text_count == 0 {
-            return if number_count == 0 { Content::Empty } else { Content::Numbers };
-        }
-        let stride = self.text_count.div_ceil(SAMPLE);
-        let mostly = |test: fn(&str) -> bool| {
-            self.words().step_by(stride).filter(|text| test(text)).count() * 2 > self.text_count / stride
-        };
-        if number_count > self.text_count || mostly(|text| number::read(text) != Reading::None) {
+        let date_count = count(&self.forms, |form| form == form::DATE);
+        let number_count = self.len() - self.missing - self.text_count - date_count;
+        let sample: Vec<&str> =
+            self.words().take(self.text_count).step_by(self.text_count.div_ceil(SAMPLE).max(1)).collect();
+        let mostly = |test: fn(&str) -> bool| sample.iter().filter(|text| test(text)).count() * 2 > sample.len();
+        if self.missing == self.len() {
+            Content::Empty
+        } else if self.coding.is_category {
+            Content::Labels
+        } else if date_count > number_count.max(self.text_count) {
+            Content::Dates
+        } else if self.uncalculated.is_some()
+            || number_count > self.text_count
+            || mostly(|text| number::read(text) != Reading::None)
+        {
             Content::Numbers
         } else if mostly(|text| date::read(text).is_some()) {
             Content::Dates
-        } else if number_count > MOST_CODES && self.has_more_numbers_than_words() {
+        } else if self.text_count == 0 || (number_count > MOST_CODES && self.has_more_numbers_than_words()) {
             Content::Numbers
         } else {
             Content::Labels
@@ -110,76 +153,36 @@ impl Column {
     pub fn has_short_years(&self) -> bool {
         self.content == Content::Dates && self.words().take(10).filter_map(date::read).any(|date| date.has_short_year)
     }
+}
 
-    /// The column as numbers, with NaN in its gaps. Dates are serial days, and yes and no are 1 and 0.
-    pub fn numbers(&self) -> Result<Rc<Vec<f64>>, Fault> {
-        if self.text_count == 0 {
-            return Ok(Rc::clone(&self.values));
-        }
-        if self.content == Content::Dates {
-            return self.days();
-        }
-        let is_yes_or_no = |cell| match cell {
-            Cell::Number(value) => value == 0.0 || value == 1.0,
-            _ => true,
-        };
-        let not_a_number =
-            if self.content == Content::Labels { TableError::NotNumeric } else { TableError::NotANumber };
-        let takes_words = self.cells().all(is_yes_or_no);
-        self.convert(|cell| match cell {
-            Cell::Text(text) if number::read(text) != Reading::None => Err(TableError::AmbiguousNumber),
-            Cell::Text(text) => yes_or_no(text).filter(|_| takes_words).map(f64::from).ok_or(not_a_number),
-            Cell::Number(value) => Ok(value),
-            Cell::Missing => Ok(f64::NAN),
-        })
-    }
-
-    /// The order of day and month is looked for only if some date leaves it open.
-    fn days(&self) -> Result<Rc<Vec<f64>>, Fault> {
-        self.days_in_order(false, false).or_else(|fault| {
-            let dates = || self.words().filter_map(date::read);
-            if dates().all(|date| date.may_be_year_first) {
-                return Err(fault);
-            }
-            self.days_in_order(
-                dates().any(|date| date.month_first.is_none()),
-                dates().any(|date| date.day_first.is_none()),
-            )
-        })
-    }
-
-    fn days_in_order(&self, day_first: bool, month_first: bool) -> Result<Rc<Vec<f64>>, Fault> {
-        self.convert(|cell| {
-            let date = match cell {
-                Cell::Missing => return Ok(f64::NAN),
-                Cell::Number(_) => None,
-                Cell::Text(text) => date::read(text),
-            };
-            let Some(date) = date else { return Err(TableError::StrayText) };
-            let days = match (day_first, month_first) {
-                (true, false) => date.day_first,
-                (false, true) => date.month_first,
-                _ => date.day_first.filter(|_| date.day_first == date.month_first),
-            };
-            days.ok_or(TableError::AmbiguousDate)
-        })
-    }
-
-    fn convert(&self, read: impl Fn(Cell) -> Result<f64, fn(Place) -> TableError>) -> Result<Rc<Vec<f64>>, Fault> {
-        let mut values = Vec::with_capacity(self.len());
-        for (index, cell) in self.cells().enumerate() {
-            values.push(read(cell).map_err(|error| Fault { index, value: cell.to_text(), error })?);
-        }
-        Ok(Rc::new(values))
-    }
+/// In runs that a byte can count, which lets the compiler take sixteen at a time.
+fn count(forms: &[u8], test: impl Fn(u8) -> bool) -> usize {
+    forms.chunks(240).map(|run| usize::from(run.iter().map(|&form| u8::from(test(form))).sum::<u8>())).sum()
 }
 
 impl Cell<'_> {
     pub fn to_text(self) -> String {
+        let mut text = String::new();
+        self.append_to(&mut text);
+        text
+    }
+
+    pub fn append_to(self, text: &mut String) {
         match self {
-            Cell::Missing => String::new(),
-            Cell::Number(value) => number::format(value),
-            Cell::Text(text) => text.to_owned(),
+            Cell::Missing => {}
+            Cell::Date(days) => *text += &date::format(days),
+            Cell::Text(typed) | Cell::Number(_, Spelling::Typed(typed)) => *text += typed,
+            Cell::Number(value, Spelling::Padded(length)) => {
+                let start = text.len();
+                number::append(text, value);
+                let zeros = usize::from(length).saturating_sub(text.len() - start);
+                match &text[start..] {
+                    digits if zeros == 0 || digits.contains('e') => {}
+                    digits if digits.contains('.') => text.extend(std::iter::repeat_n('0', zeros)),
+                    _ if zeros > 1 => text.extend(std::iter::once('.').chain(std::iter::repeat_n('0', zeros - 1))),
+                    _ => {}
+                }
+            }
         }
     }
 }

@@ -1,0 +1,35 @@
+//! The numbers by which R marks each kind of object.
+
+pub const SYMBOL: i32 = 1;
+pub const PAIRS: i32 = 2;
+pub const CLOSURE: i32 = 3;
+pub const ENVIRONMENT: i32 = 4;
+pub const PROMISE: i32 = 5;
+pub const CALL: i32 = 6;
+pub const SPECIAL: i32 = 7;
+pub const BUILTIN: i32 = 8;
+pub const LOGICALS: i32 = 10;
+pub const INTEGERS: i32 = 13;
+pub const DOUBLES: i32 = 14;
+pub const COMPLEX: i32 = 15;
+pub const TEXTS: i32 = 16;
+pub const DOTS: i32 = 17;
+pub const LIST: i32 = 19;
+pub const EXPRESSIONS: i32 = 20;
+pub const BYTECODE: i32 = 21;
+pub const POINTER: i32 = 22;
+pub const WEAK_REFERENCE: i32 = 23;
+pub const RAW: i32 = 24;
+pub const S4: i32 = 25;
+pub const ALTERNATIVE: i32 = 238;
+pub const PAIRS_WITH_ATTRIBUTES: i32 = 239;
+pub const CALL_WITH_ATTRIBUTES: i32 = 240;
+pub const BASE_ENVIRONMENT: i32 = 241;
+pub const EMPTY_ENVIRONMENT: i32 = 242;
+pub const SHARED_CALL_USE: i32 = 243;
+pub const SHARED_CALL: i32 = 244;
+pub const PERSISTENT: i32 = 247;
+pub const NAMESPACE: i32 = 249;
+pub const BASE_NAMESPACE: i32 = 250;
+pub const NULL: i32 = 254;
+pub const REFERENCE: i32 = 255;
