@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 // postcal STUDY [--name value]...
 
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { readAnalysis } from "./engine/saved.js";
 import { openData } from "./node/file.js";
+import { checkFolder, saveExports } from "./node/folder.js";
 import { overview, studyHelp } from "./node/help.js";
 import { Refusal, run, runAndExport } from "./node/index.js";
 import { platform } from "./node/platform.js";
@@ -41,17 +43,17 @@ function onDisk(doing, action) {
 }
 
 /**
- * @param {import("./postcal.js").ExportedFile[]} files
- * @param {string} folder
+ * The inputs as the API takes them. A saved analysis finds its table beside it.
  * @param {string | undefined} dataPath
+ * @param {string | undefined} analysisPath
  */
-function save(files, folder, dataPath) {
-  const identity = (/** @type {string} */ path) => `${statSync(path).dev} ${statSync(path).ino}`;
-  const paths = files.map(({ name }) => join(folder, name));
-  const clash = dataPath && paths.find((path) => existsSync(path) && identity(path) === identity(dataPath));
-  if (clash) throw new Refusal(`The export ${clash} would overwrite the data. Choose another folder for --out.`);
-  mkdirSync(folder, { recursive: true });
-  files.forEach(({ bytes }, index) => writeFileSync(paths[index], bytes));
+async function openInputs(dataPath, analysisPath) {
+  const analysis = analysisPath === undefined ? undefined : onDisk("read --analysis", () => readFileSync(analysisPath));
+  const table = analysis && (await readAnalysis(analysis)).table;
+  const path = dataPath ?? (table ? join(dirname(analysisPath ?? ""), basename(table.name)) : undefined);
+  if (path === undefined) return { inputs: { analysis } };
+  const doing = dataPath === undefined ? "find the analysis's table beside it, so give it as --data" : "read --data";
+  return { path, inputs: { analysis, data: onDisk(doing, () => openData(path)), fileName: basename(path) } };
 }
 
 /** @param {string} text */
@@ -68,21 +70,28 @@ async function main([study, ...words]) {
     return `${JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")).version}\n`;
   if (words.some(asksHelp)) return studyHelp(study);
 
-  const { data: path, out, exports, ...values } = parseOptions(words);
+  const { data, analysis, out, exports, ...values } = parseOptions(words);
   if (exports !== undefined && out === undefined) throw new Refusal("--exports needs --out, the folder to write to.");
-  const parameters = { ...values, data: path === undefined ? undefined : onDisk("read --data", () => openData(path)) };
+  const { path, inputs } = await openInputs(data, analysis);
+  const parameters = /** @type {Record<string, unknown>} */ ({ ...values, ...inputs });
   /** @param {import("./postcal.js").Progress} progress */
   const onProgress = ({ stage, done, total }) => showStatus(`${stage} ${Math.floor((100 * done) / total)}%`);
   if (out === undefined) return `${JSON.stringify(await run(study, parameters, { onProgress }), null, 2)}\n`;
 
+  onDisk("write to --out", () => checkFolder(out));
   const kinds = /** @type {import("./postcal.js").ExportKind[] | undefined} */ (exports?.split(","));
   const { report, files } = await runAndExport(study, parameters, { onProgress, kinds });
-  onDisk("write to --out", () => save(files, out, path));
+  const identity = [report.study, report.settings, path && [resolve(path), statSync(path).mtimeMs]];
+  onDisk("write to --out", () => saveExports(files, out, { identity, data: path, analysis }));
   return `${JSON.stringify(report, null, 2)}\n`;
 }
 
-// A reader such as `head` may stop early.
-process.stdout.on("error", () => process.exit());
+process.stdout.on("error", (/** @type {NodeJS.ErrnoException} */ { code, message }) => {
+  // A reader such as `head` may stop early.
+  if (code === "EPIPE") process.exit();
+  console.error(`Cannot write to standard output: ${message}.`);
+  process.exit(1);
+});
 try {
   process.stdout.write(await main(process.argv.slice(2)).finally(() => showStatus("")));
 } catch (error) {

@@ -1,7 +1,18 @@
+/** A type of the host's where its declarations are loaded, so that these need neither the DOM's nor Node's. */
+type Host<Name extends string, Otherwise> =
+  typeof globalThis extends Record<Name, { prototype: infer Type }> ? Type : Otherwise;
+type HostBlob = Host<"Blob", never>;
+type HostElement = Host<"HTMLElement", {}>;
+type HostEvent<Detail> = Omit<Host<"CustomEvent", {}>, "detail"> & { readonly detail: Detail };
+
 /** Parameters in camel case; `postcal STUDY --help` lists them. A list may be an array or comma-separated text. */
 export interface Parameters {
-  /** A CSV, TSV or workbook: its bytes, a Blob, or the table as text. */
-  data?: ArrayBuffer | ArrayBufferView | Blob | string;
+  /** A table's file: its bytes, a Blob, or its text. */
+  data?: ArrayBuffer | ArrayBufferView | HostBlob | string;
+  /** What the report calls the file. By default, the name of a `File`. */
+  fileName?: string;
+  /** A saved analysis: its bytes, a Blob, or its text. The other parameters override its own. */
+  analysis?: ArrayBuffer | ArrayBufferView | HostBlob | string;
   seed?: number | string;
   workers?: number;
   [name: string]: unknown;
@@ -14,11 +25,12 @@ export interface Progress {
 }
 
 export interface RunOptions {
-  signal?: AbortSignal;
+  signal?: Host<"AbortSignal", never>;
+  /** If it throws, the run stops and rejects with that error. */
   onProgress?: (progress: Progress) => void;
 }
 
-export type ExportKind = "report" | "figures" | "rows" | "r" | "python";
+export type ExportKind = "report" | "figures" | "rows" | "r" | "python" | "analysis";
 
 export interface ExportOptions extends RunOptions {
   /** By default, every kind that the study has. */
@@ -27,7 +39,7 @@ export interface ExportOptions extends RunOptions {
 
 export interface ExportedFile {
   name: string;
-  bytes: Uint8Array<ArrayBuffer>;
+  bytes: ReturnType<Uint8Array["slice"]>;
 }
 
 export interface Notice {
@@ -154,7 +166,7 @@ export function runAndExport<Study extends keyof Reports>(
   options?: ExportOptions,
 ): Promise<{ report: Reports[Study]; files: ExportedFile[] }>;
 
-export interface PostcalLabElement extends HTMLElement {
+export interface PostcalLabElement extends HostElement {
   /** The attributes that would show this view again. */
   readonly saved: Record<string, string> | undefined;
   /** Whether more results are on their way for the current settings. */
@@ -163,11 +175,11 @@ export interface PostcalLabElement extends HTMLElement {
   readonly parts: Record<"controls" | "figures", { name: string; label: string; isMain: boolean }[]>;
   /** Starts now, without waiting to come into view. */
   start(): Promise<void>;
-  /** Analyses a file, as if it had been dropped on the lab. */
-  open(file: Blob): Promise<void>;
+  /** Opens a table or a saved analysis, as if it had been dropped on the lab. */
+  open(file: HostBlob): Promise<void>;
 }
 
-export interface PostcalLessonElement extends HTMLElement {
+export interface PostcalLessonElement extends HostElement {
   /** The reader's name, which seeds every lab inside; empty while each has its own seed. */
   seed: string;
 }
@@ -178,9 +190,11 @@ declare global {
     "postcal-lesson": PostcalLessonElement;
   }
   interface GlobalEventHandlersEventMap {
-    "postcal-result": CustomEvent<Reports[keyof Reports]>;
-    "postcal-change": CustomEvent<Record<string, string>>;
-    "postcal-seed": CustomEvent<string>;
-    "postcal-error": CustomEvent<{ message: string }>;
+    "postcal-result": HostEvent<Reports[keyof Reports]>;
+    "postcal-change": HostEvent<Record<string, string>>;
+    "postcal-seed": HostEvent<string>;
+    "postcal-error": HostEvent<{ message: string }>;
   }
 }
+
+export {};

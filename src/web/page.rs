@@ -42,6 +42,12 @@ pub fn check_file_size(bytes: f64) -> Result<(), JsValue> {
     Ok(crate::table::check_file_size(bytes as u64).map_err(crate::study::Error::from)?)
 }
 
+/// The bundled example, as a file.
+#[wasm_bindgen(js_name = exampleTable)]
+pub fn example_table() -> Vec<u8> {
+    crate::table::NHEFS.into()
+}
+
 /// A short number for a fresh sample.
 #[wasm_bindgen(js_name = randomSeed)]
 pub fn random_seed() -> Result<u32, JsValue> {

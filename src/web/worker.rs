@@ -7,6 +7,7 @@ use crate::numeric::random::mix;
 use crate::study::{Context, Output, Outputs, Workspace};
 use js_sys::{Function, JsString, Uint8Array};
 use serde::Serialize;
+use sha2::{Digest, Sha256};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen]
@@ -65,6 +66,17 @@ impl Engine {
 
     pub fn preview(&self, request: &str) -> Result<JsValue, JsValue> {
         self.with_context(request, |context| Ok(to_js(&context.table()?.preview())))
+    }
+
+    /// The SHA-256 of the file. A browser's own is missing from pages that are not served securely.
+    pub fn fingerprint(&self, request: &str) -> Result<JsValue, JsValue> {
+        self.with_context(request, |context| {
+            Ok(Sha256::digest(context.table_bytes())
+                .iter()
+                .map(|byte| format!("{byte:02x}"))
+                .collect::<String>()
+                .into())
+        })
     }
 
     /// The jobs, as JSON, which is the quicker way to pass thousands.

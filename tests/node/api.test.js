@@ -48,3 +48,22 @@ test("a cancelled run stops, and the next one works", { timeout: 30_000 }, async
   assert.equal((await run("deformation", { n: 500, replicates: 2 })).replicates, 2);
   assert.equal(calls, 1);
 });
+
+test("calls that share an object each get the values that it had", async () => {
+  const parameters = { n: 500, replicates: 1, gammas: [1] };
+  const runs = [0.5, 2, 3].map((gamma) => {
+    parameters.gamma = parameters.gammas[0] = gamma;
+    return run("deformation", parameters);
+  });
+  const given = (await Promise.all(runs)).map(({ settings }) => [settings.gamma, ...settings.gammas]);
+  assert.deepEqual(given.flat(), [0.5, 0.5, 2, 2, 3, 3]);
+});
+
+test("an error in onProgress rejects the run, at any stage", async () => {
+  const data = readFileSync(casePath("clean.csv"));
+  for (const failing of ["reading", "fitting"]) {
+    const fail = ({ stage }) => assert.notEqual(stage, failing);
+    for (const onProgress of [fail, async (progress) => fail(progress)])
+      await assert.rejects(run("ate", { ...ROLES, data }, { onProgress }), assert.AssertionError);
+  }
+});

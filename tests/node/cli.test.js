@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
-import { copyFileSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { closeSync, copyFileSync, mkdirSync, openSync, readFileSync, readdirSync } from "node:fs";
+import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { root } from "../../scripts/shell.js";
 import { casePath, postcal, scratchFolder } from "./support.js";
 
 /** @type {(args: string[], message: RegExp) => void} */
@@ -65,4 +68,40 @@ test("--help lists the studies, and each study's parameters with their ranges", 
     assert.match(overview, new RegExp(`\\b${study}\\b`));
     assert.match(stdout, /--workers.*from\s+1\s+to\s+64/s);
   }
+});
+
+test("a failed write to standard output is a fault", () => {
+  const readOnly = openSync(casePath("clean.csv"), "r");
+  const { status, stderr } = spawnSync(process.execPath, [join(root, "www/cli.js"), "--help"], {
+    stdio: ["ignore", readOnly, "pipe"],
+  });
+  closeSync(readOnly);
+  assert.equal(status, 1);
+  assert.match(String(stderr), /^Cannot write to standard output/);
+});
+
+test("--out is checked before the fit, and a refusal leaves no folder", (context) => {
+  assertRefused(["ate", "--covariates", "agee", "--out", join(casePath("clean.csv"), "results")], /--out/);
+  const folder = scratchFolder(context);
+  assertRefused(["ate", "--covariates", "agee", "--out", join(folder, "new", "results")], /agee/);
+  assert.deepEqual(readdirSync(folder), []);
+});
+
+test("--out removes another analysis's exports, but no file that was made or edited by hand", (context) => {
+  const folder = scratchFolder(context);
+  const save = (...args) => postcal(...args, "--out", folder);
+  const listing = () => readdirSync(folder).filter((name) => name !== ".postcal");
+  for (const kinds of ["r,python", "report"]) save("ate", "--learner", "logistic", "--exports", kinds);
+  assert.deepEqual(listing(), ["estimate.R", "estimate.py", "report.html"]);
+  for (const name of ["estimate.py", "rows.csv"]) writeFileSync(join(folder, name), "mine");
+  save("deformation", "--n", "500", "--replicates", "1", "--exports", "report");
+  assert.deepEqual(listing(), ["estimate.py", "report.html", "rows.csv"]);
+});
+
+test("an export that cannot be written replaces nothing", (context) => {
+  const folder = scratchFolder(context);
+  writeFileSync(join(folder, "report.html"), "good");
+  mkdirSync(join(folder, "rows.csv"));
+  assertRefused(["ate", "--learner", "logistic", "--out", folder], /rows\.csv/);
+  assert.equal(readFileSync(join(folder, "report.html"), "utf8"), "good");
 });

@@ -8,8 +8,10 @@ import { describe, encode } from "./request.js";
 /** @import { ExportedFile, Progress } from "../postcal.js" */
 
 const MOST_DEFAULT_WORKERS = 8;
-/** Each worker holds the file and several times its size in columns, so large files get fewer. */
-const FILE_BYTES_OVER_ALL_WORKERS = 200 << 20;
+/** Each worker has a copy of the table, so a large one gets fewer. */
+const BYTES_OVER_ALL_WORKERS = 1500 << 20;
+/** A worker's memory while it fits, as a multiple of its memory once the table is read. */
+const FITTING_GROWTH = 2;
 
 /**
  * @typedef {object} Options
@@ -33,8 +35,8 @@ export class Execution {
   #file;
   #json;
   #options;
-  #width;
-  #streamOffset;
+  #width = 1;
+  #streamOffset = 0;
 
   /**
    * Throws a refusal at once if a parameter is wrong.
@@ -44,11 +46,6 @@ export class Execution {
    */
   constructor(pool, request, options) {
     this.description = describe(request);
-    const asked = this.description.controls.find(({ name }) => name === "workers")?.value;
-    const wanted = Number(asked ?? Math.min(pool.platform.cores, MOST_DEFAULT_WORKERS));
-    const affordable = Math.floor(FILE_BYTES_OVER_ALL_WORKERS / (request.file?.size || 1));
-    this.#width = Math.max(1, Math.min(wanted, affordable));
-    this.#streamOffset = Number(!!options.isInteractive && affordable > this.#width);
     this.#pool = pool;
     this.#file = request.file;
     this.#json = encode(request);
@@ -58,6 +55,7 @@ export class Execution {
   /** Runs the jobs that the first result waits for. Returns whether there are others. */
   async lead() {
     this.#jobs = JSON.parse(await this.#askFirstWorker("plan"));
+    this.#chooseWorkers();
     const leading = this.#jobs.flatMap((job, index) => (job.leads ? [index] : []));
     await this.#finish(leading, "fitting");
     this.#leading = new Map(leading.map((index) => [this.#jobs[index].key, this.#outputs[index]]));
@@ -94,9 +92,29 @@ export class Execution {
     return this.#askFirstWorker("preview");
   }
 
+  /** @returns {Promise<string[]>} a workbook's, even if none can be read */
+  sheets() {
+    return this.#askFirstWorker("sheets");
+  }
+
+  /** @returns {Promise<string>} the SHA-256 of the file */
+  fingerprint() {
+    return this.#askFirstWorker("fingerprint");
+  }
+
   /** @param {string} key */
   leadingOutput(key) {
     return this.#leading.get(key);
+  }
+
+  /** By the memory that the first worker took, since a packed file's size says little of its table's. */
+  #chooseWorkers() {
+    const asked = this.description.controls.find(({ name }) => name === "workers")?.value;
+    const wanted = Number(asked ?? Math.min(this.#pool.platform.cores, MOST_DEFAULT_WORKERS));
+    const each = FITTING_GROWTH * this.#pool.firstWorkerBytes;
+    const affordable = this.#file ? Math.floor(BYTES_OVER_ALL_WORKERS / each) : Infinity;
+    this.#width = Math.max(1, Math.min(wanted, affordable));
+    this.#streamOffset = Number(!!this.#options.isInteractive && affordable > this.#width);
   }
 
   #finished() {

@@ -6,6 +6,7 @@ import { EngineWorker, WorkerFault } from "./worker.js";
 
 /** Replacing a worker loses what it has kept, so cancelled work gets this long to finish or to be wanted again. */
 const GRACE_MS = 300;
+const LARGE_WORKER_BYTES = 128 << 20;
 
 /**
  * @typedef {object} Call
@@ -36,6 +37,10 @@ export class Pool {
   /** @param {Platform} platform */
   constructor(platform) {
     this.platform = platform;
+  }
+
+  get firstWorkerBytes() {
+    return this.#workers[0]?.memoryBytes ?? 0;
   }
 
   /**
@@ -88,6 +93,17 @@ export class Pool {
   }
 
   /**
+   * WebAssembly never gives memory back, so idle workers that grew large on another file are ended.
+   * @param {UserFile} file
+   */
+  #makeRoomFor(file) {
+    this.#workers.forEach((worker, slot) => {
+      const isBloated = worker.fileId !== file.id && worker.memoryBytes > LARGE_WORKER_BYTES;
+      if (worker.isAlive && isBloated && !this.#running[slot]) worker.end("its memory was needed");
+    });
+  }
+
+  /**
    * @param {Task} task
    * @param {number} slot
    */
@@ -97,6 +113,7 @@ export class Pool {
       if (!this.#workers[slot]?.isAlive) this.#workers[slot] = new EngineWorker(this.platform);
       return this.#workers[slot].call(message, file, (share) => task.waiters.size && onProgress?.(share));
     };
+    if (file) this.#makeRoomFor(file);
     this.#running[slot] = task;
     try {
       const value = await attempt().catch((error) => {

@@ -41,12 +41,26 @@ function refusing(call) {
 /** A parameter's name as links and the command line spell it. @param {string} name */
 export const kebabCase = (name) => name.replace(/(?<=[a-z\d])[A-Z]/g, "-$&").toLowerCase();
 
+/**
+ * JSON would write NaN and Infinity as null, which means the default.
+ * @type {(key: string, value: unknown) => unknown}
+ */
+const keepFaults = (_, value) =>
+  typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value)) ? String(value) : value;
+
+/**
+ * The values as they are now, whatever the caller does to them later.
+ * @param {Record<string, unknown>} values
+ * @returns {Record<string, unknown>}
+ */
+export const snapshot = (values) => JSON.parse(JSON.stringify(values, keepFaults));
+
 /** @param {Request} request */
 export function encode({ study, values, file, withFigures = false }) {
-  // JSON would write NaN and Infinity as null, which means the default.
-  const keepFaults = (/** @type {string} */ _, /** @type {unknown} */ value) =>
-    typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value)) ? String(value) : value;
-  return JSON.stringify({ study: String(study), values, fileId: file?.id, withFigures }, keepFaults);
+  return JSON.stringify(
+    { study: String(study), values, fileId: file?.id, fileName: file?.name, withFigures },
+    keepFaults,
+  );
 }
 
 /**
@@ -64,6 +78,8 @@ let lastFileId = 0;
 /** @implements {UserFile} */
 export class FileInParts {
   id = ++lastFileId;
+  /** @type {string | undefined} */
+  name;
 
   /**
    * @param {number} size
@@ -78,9 +94,13 @@ export class FileInParts {
 
 /**
  * @param {unknown} data bytes, a Blob, or a table as text
+ * @param {string} [name] for the report
  * @returns {UserFile}
  */
-export function userFile(data) {
+export const userFile = (data, name) => Object.assign(inParts(data), { name });
+
+/** @param {unknown} data */
+function inParts(data) {
   if (data instanceof FileInParts) return data;
   const content =
     typeof data === "string" ? new Blob([data]) : data instanceof ArrayBuffer ? new Uint8Array(data) : data;

@@ -15,6 +15,8 @@ export function serve(reply) {
   let engine;
   /** @type {WebAssembly.Module | undefined} */
   let readers;
+  /** @type {WebAssembly.Memory} */
+  let memory;
   let lacksReaders = false;
   /** @param {number} progress */
   const report = (progress) => reply({ progress }, []);
@@ -31,7 +33,7 @@ export function serve(reply) {
   };
   /** @param {Message} message */
   const answer = ({ method, args }) => {
-    if (method === "start") initSync({ module: args[0] });
+    if (method === "start") ({ memory } = initSync({ module: args[0] }));
     if (method === "start") setReaders(read);
     if (method === "readers") return void (readers = args[0]);
     if (method === "start" || method === "open") return open(method === "open" ? args[0] : 0);
@@ -47,7 +49,7 @@ export function serve(reply) {
             ? [value]
             : [];
       reply(
-        { value },
+        { value, memoryBytes: memory.buffer.byteLength },
         arrays.map((/** @type {Uint8Array} */ bytes) => bytes.buffer),
       );
     } catch (thrown) {

@@ -9,6 +9,7 @@ export interface Request {
 
 export interface UserFile {
   id: number;
+  name?: string;
   size: number;
   part(from: number, to: number): Promise<Uint8Array<ArrayBuffer>>;
 }
@@ -102,11 +103,23 @@ export interface ColumnPreview {
 
 /** A call to a worker. */
 export interface Message {
-  method: "start" | "readers" | "open" | "append" | "preview" | "plan" | "run" | "summarize" | "export";
+  method:
+    | "start"
+    | "readers"
+    | "open"
+    | "append"
+    | "preview"
+    | "sheets"
+    | "fingerprint"
+    | "plan"
+    | "run"
+    | "summarize"
+    | "export";
   args: any[];
 }
 
-export type Reply = { value: any } | { progress: number } | Refused | { fault: string } | { lacksReaders: true };
+export type Reply =
+  { value: any; memoryBytes: number } | { progress: number } | Refused | { fault: string } | { lacksReaders: true };
 
 /** A thread, as the browser and Node both offer it. */
 export interface Thread {

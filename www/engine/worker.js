@@ -14,11 +14,12 @@ export class WorkerFault extends Error {
 
 export class EngineWorker {
   isAlive = true;
+  memoryBytes = 0;
+  /** @type {number | undefined} */
+  fileId;
   #thread;
   #started;
   #platform;
-  /** @type {number | undefined} */
-  #fileId;
   /** @type {{ resolve(value: any): void, reject(error: Error): void, onProgress?(share: number): void } | undefined} */
   #pending;
 
@@ -41,7 +42,7 @@ export class EngineWorker {
     this.#thread.hold(true);
     try {
       await this.#started;
-      if (file && file.id !== this.#fileId) await this.#sendFile(file);
+      if (file && file.id !== this.fileId) await this.#sendFile(file);
       const value = await this.#send(message, [], onProgress);
       if (value !== LACKS_READERS) return value;
       await this.#send({ method: "readers", args: [await this.#platform.loadReaders()] });
@@ -60,13 +61,13 @@ export class EngineWorker {
 
   /** @param {UserFile} file */
   async #sendFile(file) {
-    this.#fileId = undefined;
+    this.fileId = undefined;
     await this.#send({ method: "open", args: [file.size] });
     for (let from = 0; from < file.size; from += PART_BYTES) {
       const part = await file.part(from, from + PART_BYTES);
       await this.#send({ method: "append", args: [part] }, [part.buffer]);
     }
-    this.#fileId = file.id;
+    this.fileId = file.id;
   }
 
   /**
@@ -89,6 +90,9 @@ export class EngineWorker {
     else if ("refusal" in reply) this.#pending?.reject(new Refusal(reply.refusal, reply));
     else if ("lacksReaders" in reply) this.#pending?.resolve(LACKS_READERS);
     else if ("fault" in reply) this.end(reply.fault);
-    else this.#pending?.resolve(reply.value);
+    else {
+      this.memoryBytes = reply.memoryBytes;
+      this.#pending?.resolve(reply.value);
+    }
   }
 }

@@ -9,9 +9,12 @@ const INDENT = " ".repeat(6);
 const DATA_HELP = {
   none: undefined,
   instance: "An official ACIC 2016 instance file.",
-  table: "Your table, as CSV, TSV or a workbook, in place of the simulation.",
-  tableOrExample: "Your table, as CSV, TSV or a workbook. Without it, the bundled NHEFS example is analysed.",
+  table: "Your table, in place of the simulation.",
+  tableOrExample: "Your table. Without it, the bundled NHEFS example is analysed.",
 };
+
+const ANALYSIS_HELP =
+  "A saved analysis, whose roles and settings the other options override. Without --data, its table is looked for beside it.";
 
 /** @type {(heading: string, text: string) => string} */
 const entry = (heading, text) =>
@@ -33,11 +36,12 @@ export function studyHelp(study) {
   return [
     `Usage: postcal ${name} [--name value]...\n\n${title}. Lists are comma-separated.\n\n`,
     dataHelp ? entry("--data FILE", dataHelp) : "",
+    data.startsWith("table") ? entry("--analysis FILE", ANALYSIS_HELP) : "",
     ...parameters,
     entry("--out FOLDER", "Also write the exports there: the HTML report, the figures, and any rows and scripts."),
     entry(
       "--exports KINDS",
-      "Which of them to write: report, figures, rows, r, python. Default: all that the study has.",
+      "Which of them to write: report, figures, rows, r, python, analysis. Default: all that the study has.",
     ),
   ].join("");
 }
