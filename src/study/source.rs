@@ -17,7 +17,8 @@ const fn role(name: &'static str, label: &'static str, kind: Kind, help: &'stati
 pub const TREATMENT: Parameter =
     role("treatment", "Treatment", Kind::Column, "The column that tells the two arms apart.");
 pub const TREATED: Parameter =
-    role("treated", "Treated value", Kind::Text, "The value that means treated, unless it is 1, true, yes or treated.");
+    role("treated", "Treated value", Kind::Text, "The value that means treated, unless it is 1, true, yes or treated.")
+        .values_from("treatment");
 pub const OUTCOME: Parameter = role("outcome", "Outcome", Kind::Column, "The column of results: numbers, or 0 and 1.");
 pub const COVARIATES: Parameter = role(
     "covariates",
@@ -30,13 +31,17 @@ pub const CATEGORICAL: Parameter =
 pub const SQUARES: Parameter =
     role("squares", "Squares", Kind::Columns, "Covariates whose squares enter the model too.");
 pub const SCORE: Parameter =
-    role("score", "Propensity score", Kind::Column, "A column of chances of treatment, used in place of a learner.");
+    role("score", "Propensity score", Kind::Column, "A column of chances of treatment, used in place of a learner.")
+        .of_table(Topic::Supplied);
 pub const PREDICTION: Parameter =
-    role("prediction", "Predicted effect", Kind::Column, "A column of predicted effects, used in place of a learner.");
+    role("prediction", "Predicted effect", Kind::Column, "A column of predicted effects, used in place of a learner.")
+        .of_table(Topic::Supplied);
 pub const MU0: Parameter =
-    role("mu0", "Predicted outcome if control", Kind::Column, "A column of predicted outcomes without treatment.");
+    role("mu0", "Predicted outcome if control", Kind::Column, "A column of predicted outcomes without treatment.")
+        .of_table(Topic::Supplied);
 pub const MU1: Parameter =
-    role("mu1", "Predicted outcome if treated", Kind::Column, "A column of predicted outcomes with treatment.");
+    role("mu1", "Predicted outcome if treated", Kind::Column, "A column of predicted outcomes with treatment.")
+        .of_table(Topic::Supplied);
 
 /// Everything that [`Context::selection`] reads.
 pub const SOURCE: &[Parameter] = &[

@@ -17,7 +17,8 @@ async function open(study, theme, width) {
 
 async function unfold(page) {
   await page.$$eval(inLab("details"), (all) => all.forEach((details) => (details.open = true)));
-  await page.$eval(inLab("[aria-expanded]"), (toggle) => toggle.click());
+  await page.$$eval(inLab(".fold"), (all) => all.forEach((toggle) => toggle.click()));
+  await page.$eval(inLab(".actions [aria-expanded]"), (toggle) => toggle.click());
 }
 
 async function violations(page) {

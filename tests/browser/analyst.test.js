@@ -7,16 +7,9 @@ import { describe, test } from "node:test";
 import { run } from "postcal";
 import { root } from "../../scripts/shell.js";
 import { assertNear, casePath } from "../node/support.js";
+import { choose, chooseRoles, tick } from "./analysis.js";
 import { BROWSERS, SINGLE_FILE, openPage, settled, useBrowser } from "./support.js";
 import { closeCleanly, find, inLab, keepReports, lastReport, press, saved, textOf } from "./support.js";
-
-const choose = async (page, selector, value) => (await find(page, selector)).select(value);
-const tick = async (page, label) => (await find(page, `[aria-label="${label}"]`)).click();
-
-async function chooseRoles(page, treatment, outcome) {
-  await choose(page, "#role-treatment", treatment);
-  await choose(page, "#role-outcome", outcome);
-}
 
 for (const name of BROWSERS) {
   describe(name, () => {
@@ -31,19 +24,18 @@ for (const name of BROWSERS) {
     async function openFile(path, study = "ate") {
       const page = await openLab(`study=${study}&learner=logistic`);
       await (await page.$(inLab("[type=file]"))).uploadFile(path);
-      await find(page, ".source details[open] .columns");
+      await find(page, "details[open] .columns");
       return page;
     }
 
     test("NHEFS goes from disk to the textbook estimate and a report", async () => {
       const page = await openFile(join(root, "data/nhefs/nhefs.csv"));
       await chooseRoles(page, "qsmk", "wt82_71");
-      await press(page, "Make all others covariates");
+      await press(page, "Tick all");
       for (const column of ["education", "exercise", "active"]) {
-        await choose(page, `[aria-label="Type of ${column}"]`, "Category");
+        await tick(page, `Categories: ${column}`);
       }
-      for (const column of ["age", "smokeintensity", "smokeyrs", "wt71"])
-        await tick(page, `Add the square of ${column}`);
+      for (const column of ["age", "smokeintensity", "smokeyrs", "wt71"]) await tick(page, `Squares: ${column}`);
       await press(page, "Textbook weighting");
       assert.match(await settled(page), /raises wt82_71 by 3\.44 /);
       assertNear((await lastReport(page)).calibrated.estimate, 3.440535, 1e-6, "the estimate");
@@ -58,12 +50,12 @@ for (const name of BROWSERS) {
     test("a refusal keeps the file and the choices, and a change lifts it", async () => {
       const page = await openFile(casePath("treatment_1_2.csv"));
       await chooseRoles(page, "a", "y");
-      await tick(page, "Covariate: x1");
-      const alert = await find(page, "[role=alert]");
-      await page.waitForFunction((alert) => alert.textContent.includes('"treated"'), {}, alert);
+      await tick(page, "Covariates: x1");
+      const alert = await find(page, ".refusal");
+      await page.waitForFunction((alert) => alert.textContent.includes("treated"), {}, alert);
       await choose(page, "#role-treated", "2");
       assert.match(await settled(page), /^Having a = 2 rather than 1/);
-      assert.equal(await textOf(page, inLab("[role=alert]")), "");
+      assert.equal(await textOf(page, inLab(".refusal")), "");
       await closeCleanly(page);
     });
 
@@ -71,9 +63,9 @@ for (const name of BROWSERS) {
       const page = await openLab("study=ate");
       await press(page, "Textbook weighting");
       await (await page.$(inLab("[type=file]"))).uploadFile(casePath("clean.csv"));
-      await find(page, ".source details[open] .columns");
+      await find(page, "details[open] .columns");
       await chooseRoles(page, "a", "y");
-      await tick(page, "Covariate: x1");
+      await tick(page, "Covariates: x1");
       await settled(page);
       assert.equal((await lastReport(page)).settings.estimator, "hajek");
       await closeCleanly(page);
@@ -83,7 +75,7 @@ for (const name of BROWSERS) {
       const page = await openFile(join(root, "tests/workbooks/clinic.xlsx"));
       const data = readFileSync(join(root, "tests/workbooks/clinic.csv"));
       await chooseRoles(page, "a", "y");
-      await tick(page, "Covariate: income");
+      await tick(page, "Covariates: income");
       await settled(page);
       const report = await lastReport(page);
       assert.deepEqual(report.calibrated, (await run("ate", { ...report.settings, data })).calibrated);
@@ -102,9 +94,9 @@ for (const name of BROWSERS) {
         },
         text,
       );
-      await find(page, ".source details[open] .columns");
+      await find(page, "details[open] .columns");
       await chooseRoles(page, "<b>a</b>", "<u>y");
-      await tick(page, "Covariate: <img src=x>");
+      await tick(page, "Covariates: <img src=x>");
       assert.match(await settled(page), /^Having <b>a<\/b> = 1 .* <u>y by/);
       assert.equal(await page.$(inLab(":is(img, b, u, i)")), null);
       await closeCleanly(page);
@@ -113,7 +105,7 @@ for (const name of BROWSERS) {
     test("a table's effects are calibrated, and its rows are saved", async () => {
       const page = await openFile(casePath("clean.csv"), "cate");
       await chooseRoles(page, "a", "y");
-      await tick(page, "Covariate: x1");
+      await tick(page, "Covariates: x1");
       await settled(page);
       const lines = (await saved(page, () => press(page, "Save rows as CSV"))).bytes.toString().trim().split("\n");
       assert.equal(lines.length, 301);

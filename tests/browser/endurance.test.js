@@ -17,7 +17,11 @@ async function fiddle(count, state) {
     // A lab that is new has no controls for a moment.
     while (!document.querySelector("postcal-lab").saved) await pause(5);
     const lab = document.querySelector("postcal-lab").shadowRoot;
-    const control = pick([...lab.querySelectorAll(".controls > .fields > :not([hidden]) :is([type=range], select)")]);
+    const control = pick([
+      ...lab.querySelectorAll(
+        ".controls > .fields > :not([hidden]) :is([type=range], select), .analysis #control-calibrator",
+      ),
+    ]);
     if (done % 40 === 39) pick(document.querySelectorAll("nav a[href^='#study']")).click();
     else if (done % 15 === 14) lab.querySelector(".progress button").click();
     else if (control.type === "range") {
@@ -84,8 +88,21 @@ test("cancel keeps the finished replicates, and resume goes on", async () => {
   await settled(page);
   assert.match(await textOf(page, inLab(".progress")), /^Stopped/);
   const { replicates } = await lastReport(page);
+  await page.click("nav a[href='#study=cate']");
+  await page.waitForSelector("postcal-lab[study=cate]");
+  await page.goBack();
+  await page.waitForSelector("postcal-lab[study=deformation]");
+  await settled(page);
+  assert.match(await textOf(page, inLab(".progress")), /^Stopped/);
   await press(page, "Resume");
-  await page.waitForFunction((before) => window.report.replicates > before + 20, {}, replicates);
+  await page.waitForFunction(
+    (before) => window.report.study === "deformation" && window.report.replicates > before + 20,
+    {},
+    replicates,
+  );
+  await page.evaluate(() => document.activeElement.blur());
+  await page.keyboard.press("Escape");
+  assert.match(await textOf(page, inLab(".progress")), /^Stopped/);
   await closeCleanly(page);
 });
 

@@ -7,18 +7,15 @@ import { BROWSER_NEEDED, hasFeatures } from "../browser/requirements.js";
 import { describe } from "../engine/request.js";
 import basics from "../lab/basics.css";
 import { create, setText } from "../lab/dom.js";
-import { formatFragment, parseFragment, readSetup } from "../lab/link.js";
+import { parseFragment, readSetup } from "../lab/link.js";
 import { darkScheme, isDark } from "../lab/style.js";
 import { openLesson } from "../lessons/pages.js";
+import { dropPendingAddress, writeAddress } from "./address.js";
 import styles from "./app.css";
-import { setAttributes } from "./attributes.js";
-import { shareButtons } from "./share.js";
+import { labAt, listenForLabs } from "./labs.js";
 
-/** @import { PostcalLab } from "../lab/element.js" */
-
-/** Browsers limit how often a page may rewrite its address. */
-const ADDRESS_DELAY_MS = 150;
-
+const LOST =
+  "Your table is not kept when the page is closed or reloaded. Choose its file again, with its saved analysis if it has one.";
 const LESSONS = "#lesson=index";
 
 const nav = create("nav", { "aria-label": "Labs and lessons" });
@@ -35,32 +32,6 @@ const footer = create(
   { className: "help" },
   `Everything runs in this page, and no data leaves it. ${credit}`,
 );
-
-/** @type {Map<string, PostcalLab>} kept, so that a lab still has its file when the user comes back */
-const labs = new Map();
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let addressTimer;
-
-/** @param {Record<string, string>} entries */
-function writeAddress(entries) {
-  clearTimeout(addressTimer);
-  // A sandboxed frame may not rewrite its address.
-  if (document.body.classList.contains("embedded") || (origin === "null" && self !== top)) return;
-  addressTimer = setTimeout(() => history.replaceState(history.state, "", formatFragment(entries)), ADDRESS_DELAY_MS);
-}
-
-/** @param {string} study */
-function labFor(study) {
-  const known = labs.get(study);
-  if (known) return known;
-  const lab = /** @type {PostcalLab} */ (document.createElement("postcal-lab"));
-  lab.append(shareButtons(lab));
-  lab.addEventListener("postcal-change", (event) => {
-    if (event.target === lab) writeAddress(lab.saved ?? {});
-  });
-  labs.set(study, lab);
-  return lab;
-}
 
 /**
  * @param {string} current the fragment of the link to mark
@@ -83,12 +54,11 @@ function present(current, heading, text, content) {
 function showLab(entries) {
   const { study, values } = readSetup(entries);
   const description = describe({ study, values });
-  const lab = labFor(description.name);
-  // A tab's plain link returns to the lab as it was left.
-  const isReturn = lab.saved && Object.keys(entries).join() === "study";
-  if (isReturn) lab.dispatchEvent(new Event("postcal-change"));
-  else setAttributes(lab, { ...entries, study: description.name });
+  const { lab, isLost } = labAt(description, entries);
   present(`#study=${description.name}`, description.title, description.about, lab);
+  if (isLost) setText(problem, LOST);
+  // So that it is never seen with results that the shared table has left behind.
+  if (lab.saved) lab.start();
 }
 
 /**
@@ -114,7 +84,7 @@ function showLesson(name, entries) {
 }
 
 function route() {
-  clearTimeout(addressTimer);
+  dropPendingAddress();
   setText(problem, "");
   try {
     const { embed, ...entries } = parseFragment(document.documentElement.dataset.view ?? location.hash);
@@ -156,6 +126,9 @@ async function start() {
   nav.append(create("a", { href: LESSONS }, "Lessons"));
   document.body.replaceChildren(header, create("main", { className: "stack" }, introduction, problem, stage), footer);
   addEventListener("hashchange", route);
+  listenForLabs();
+  // A message about the address is over once the user has gone on.
+  stage.addEventListener("postcal-change", () => stage.matches(":focus-within") && setText(problem, ""));
   route();
   if (self !== top) reportHeight();
 }

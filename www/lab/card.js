@@ -1,6 +1,7 @@
 // One figure with its title, caption, table and downloads.
 
 import * as wasm from "#bindings";
+import { copyButton } from "./clipboard.js";
 import { button, create, download, scroller, setText } from "./dom.js";
 import { pointAt } from "./pointer.js";
 
@@ -56,6 +57,7 @@ export class Card {
     );
     const actions = [
       isChart && toggle,
+      copyButton(() => [this.#figure.title, wasm.table(this.#figure.bytes)]),
       isChart && save("PNG", () => this.#png()),
       isChart && save("SVG", () => wasm.svg(this.#figure.bytes, isDark()) ?? ""),
       save("CSV", () => /** @type {Uint8Array<ArrayBuffer>} */ (wasm.csv(this.#figure.bytes))),

@@ -1,6 +1,7 @@
 // The <postcal-lab> element: attributes in, events out.
 
 import { pool } from "../browser/platform.js";
+import analysis from "./analysis/analysis.css";
 import basics from "./basics.css";
 import { isOffered } from "./controls.js";
 import { create } from "./dom.js";
@@ -9,6 +10,7 @@ import styles from "./lab.css";
 import { Lab } from "./lab.js";
 import { readSetup } from "./link.js";
 import { queue } from "./queue.js";
+import status from "./status.css";
 import { adopt, darkScheme, isDark } from "./style.js";
 
 /** Attributes that belong to HTML or to a host's framework. Any other must be a parameter. */
@@ -33,10 +35,13 @@ export class PostcalLab extends Base {
   #isStarted = false;
   #isPrinting = false;
 
+  /** For the app's page, whose labs share a table. @param {PostcalLab} element */
+  static labOf = (element) => element.#lab;
+
   constructor() {
     super();
     const shadow = this.attachShadow({ mode: "open" });
-    adopt(shadow, basics + styles);
+    adopt(shadow, basics + styles + status + analysis);
     shadow.append(this.#lab.root, this.#loading);
     this.#lab.root.addEventListener("keydown", shareKey);
     for (const event of ["postcal-change", "postcal-error"]) this.addEventListener(event, () => this.#loading.remove());

@@ -1,39 +1,55 @@
-// A lab: its state, the parts that show it, and the runs that a change starts.
+// A lab: its desk, the parts that show it, and the runs that a change starts.
 
-import { checkFileSize, userFile } from "../engine/request.js";
-import { controlPanel } from "./controls.js";
+import { encode } from "../engine/request.js";
+import { SAVED_NAME } from "../engine/saved.js";
+import { Desk } from "./analysis/desk.js";
+import { openFiles, savedAnalysis } from "./analysis/files.js";
+import { analysisLayout } from "./analysis/steps.js";
 import { create, download, setText } from "./dom.js";
+import { listenForInput } from "./input.js";
+import { RefusalBox, applied } from "./refusal.js";
 import { Results } from "./results.js";
 import { Runner } from "./runner.js";
-import { sourcePanel } from "./source.js";
-import { LabState } from "./state.js";
+import { simpleLayout } from "./simple.js";
 import { statusBar } from "./status.js";
 import { toolbar } from "./toolbar.js";
 
+/** @import { Refusal } from "../engine/request.js" */
+/** @import { Values } from "../engine/saved.js" */
 /** @import { Summary, View } from "../engine/types.js" */
+/** @import { Layout, Parts } from "./layout.js" */
 /** @import { Setup } from "./link.js" */
+/** @import { LabState } from "./state.js" */
 
 export class Lab {
   /** @type {LabState | undefined} */
   state;
   /** @type {View | undefined} */
   view;
+  desk = new Desk();
   root = create("div", { className: "lab stack" });
+  input = listenForInput(this, () => !!this.#layout?.opener);
   #emit;
   #isDark = false;
-  #openings = 0;
-  #message = create("p", { className: "message", role: "alert" });
+  #isActive = true;
+  /** @type {LabState | undefined} the one that the layout shows */
+  #drawn;
+  /** @type {string | undefined} the request that the user stopped, which does not start again unasked */
+  #paused;
+  /** @type {AbortController | undefined} */
+  #opening;
+  /** @type {Layout | undefined} */
+  #layout;
+  #refusal = new RefusalBox(this.root, (remedy) =>
+    this.#apply(remedy.parameter, (controls) => applied(remedy, controls)),
+  );
   #remark = create("p", { className: "message hint", role: "status" });
-  #results = new Results(() => this.#isDark);
-  #status = statusBar({ cancel: () => this.#runner.cancel(), resume: () => this.resume() });
-  #toolbar = toolbar((kind) => this.#save(kind));
-  /** @type {ReturnType<typeof controlPanel> | undefined} */
-  #controls;
-  /** @type {ReturnType<typeof sourcePanel> | undefined} */
-  #source;
+  #results = new Results(this.root, () => this.#isDark);
+  #status = statusBar({ cancel: () => this.cancel(), resume: () => this.#run() });
+  #toolbar = toolbar((kind) => this.#save(kind).catch((error) => this.refuse(error, this.#toolbar.root)));
   #runner = new Runner({
-    onSummary: (summary, isFinal) => this.#showSummary(summary, isFinal),
-    onProgress: (progress) => this.#status.working(progress),
+    onSummary: (summary, progress) => this.#showSummary(summary, progress),
+    onProgress: (progress) => this.#status.working(progress, !!this.state?.isOfTable),
     onEnd: (end) => this.#showEnd(end),
     onRestart: () =>
       setText(this.#remark, "A worker stopped unexpectedly. It was replaced, and its work was done again."),
@@ -42,61 +58,65 @@ export class Lab {
   /** @param {(event: string, detail: unknown) => void} emit */
   constructor(emit) {
     this.#emit = emit;
-    this.root.append(this.#message);
-    this.root.ondragover = (event) =>
-      this.#source && event.dataTransfer?.types.includes("Files") && event.preventDefault();
-    this.root.ondrop = (event) => {
-      const file = this.#source && event.dataTransfer?.files[0];
-      if (!file) return;
-      event.preventDefault();
-      this.open(file);
-    };
+    this.root.append(this.#refusal.root);
+    this.desk.addEventListener("change", () => this.#refresh());
   }
 
   get isBusy() {
-    return this.#runner.isBusy;
+    return this.#runner.isBusy || !!this.#opening;
   }
 
   /** @param {() => Setup} read */
   configure(read) {
-    this.#move(() => {
-      const setup = read();
-      return new LabState(setup, setup.study === this.state?.request.study ? this.state.source : undefined);
-    });
-  }
-
-  /** @param {Record<string, unknown>} values */
-  change(values) {
-    this.#move(() => this.state?.with(values));
-  }
-
-  /** @param {Blob | undefined} file nothing returns to the built-in data */
-  async open(file) {
-    const opening = ++this.#openings;
     try {
-      checkFileSize(file?.size ?? 0);
-      // A copy, since a picked file can no longer be read once it is saved again.
-      const source = file && {
-        file: userFile(await file.arrayBuffer()),
-        name: file instanceof File ? file.name : "Your table",
-      };
-      if (opening === this.#openings) this.#move(() => this.state?.withSource(source));
+      this.desk.configure(read());
     } catch (error) {
       this.refuse(error);
     }
   }
 
+  /** @param {Values} values */
+  change(values) {
+    this.#apply(Object.keys(values).join(), () => values);
+  }
+
+  /** @param {...Blob} files a table, a saved analysis, or one of each */
+  async open(...files) {
+    this.#opening?.abort();
+    const opening = (this.#opening = new AbortController());
+    const { signal } = opening;
+    const onProgress = (/** @type {import("../postcal.js").Progress} */ progress) => this.#status.working(progress);
+    onProgress({ stage: "reading", done: 1, total: 1 });
+    try {
+      await openFiles(this.desk, files, { signal, onProgress });
+    } catch (error) {
+      if (!signal.aborted) this.refuse(error, this.#layout?.opener);
+    }
+    if (this.#opening !== opening) return;
+    this.#opening = undefined;
+    if (!this.isBusy) this.#status.hide();
+  }
+
+  /** Returns whether there was anything to cancel. */
+  cancel() {
+    if (!this.isBusy) return false;
+    if (this.#opening) this.#opening.abort();
+    else if (this.state) {
+      this.#paused = encode(this.state.request);
+      this.#runner.cancel();
+    }
+    return true;
+  }
+
   resume() {
-    if (!this.state) return;
-    const { request, description, source } = this.state;
-    this.#runner.request(request);
-    this.#controls?.update(description);
-    this.#source?.update(request, description, source?.name);
+    this.#isActive = true;
+    this.#refresh();
   }
 
   stop() {
+    this.#isActive = false;
     this.#runner.stop();
-    this.#source?.stop();
+    this.#layout?.stop?.();
   }
 
   /** @param {boolean} isDark */
@@ -106,97 +126,135 @@ export class Lab {
     this.#results.repaint();
   }
 
-  /** @param {unknown} error */
-  refuse(error) {
-    const { message } = /** @type {Error} */ (error);
-    setText(this.#message, message);
-    this.#message.classList.remove("hint");
-    this.#emit("postcal-error", { message });
+  /**
+   * @param {unknown} thrown
+   * @param {HTMLElement} [cause] what it stands by, if not the control that it speaks of
+   */
+  refuse(thrown, cause) {
+    const error = /** @type {Refusal} */ (thrown);
+    if (cause) this.#refusal.showBy(error, cause);
+    else this.#refusal.show(error, this.state?.description.controls ?? [], this.#layout);
+    this.#emit("postcal-error", { message: error.message });
   }
 
-  /** @param {() => LabState | undefined} next */
-  #move(next) {
-    const before = this.state;
+  /** @type {Parts["edit"]} */
+  #edit = (name, change) => {
     try {
-      this.state = next();
+      this.desk.edit(change, this.input.gesture(name));
     } catch (error) {
-      return this.refuse(error);
+      this.#emit("postcal-error", { message: /** @type {Error} */ (error).message });
+      return /** @type {Refusal} */ (error);
     }
-    if (!this.state) return;
+  };
+
+  /** For an edit that has no box of its own to be refused beside. @param {Parameters<Parts["edit"]>} edit */
+  #apply(...edit) {
+    const refusal = this.#edit(...edit);
+    if (refusal) this.#refusal.show(refusal, this.state?.description.controls ?? [], this.#layout);
+  }
+
+  /** Brings everything into line with the desk. */
+  #refresh() {
+    const [before, state] = [this.#drawn, (this.state = this.desk.state)];
+    if (!state || !this.#isActive) return;
+    this.#drawn = state;
     const frame = (/** @type {LabState | undefined} */ state) =>
-      JSON.stringify([state?.request.study, state?.setup.controls, state?.leadsWithTable]);
-    if (frame(before) !== frame(this.state)) this.#build(this.state);
-    if (before?.request.study !== this.state.request.study || before.source !== this.state.source) {
-      this.#runner.stop();
-      this.#results.clear();
-      this.#toolbar.offer([]);
-    }
-    [this.#message, this.#remark].forEach((line) => setText(line, ""));
-    this.resume();
-    this.#emit("postcal-change", this.state.entries());
+      JSON.stringify([state?.request.study, state?.setup.controls, state?.isOfTable]);
+    this.#refusal.clearSoon();
+    const isReframed = frame(before) !== frame(state);
+    if (isReframed) this.#build(state);
+    if (isReframed || before?.request.file !== state.request.file) this.#clear();
+    setText(this.#remark, "");
+    this.#layout?.update(state);
+    const isPaused = this.#paused === encode(state.request) && !isReframed;
+    if (!isPaused) this.#run();
+    const isSame = isPaused && JSON.stringify(before?.entries()) === JSON.stringify(state.entries());
+    if (!isSame) this.#emit("postcal-change", state.entries());
+  }
+
+  #run() {
+    if (!this.state) return;
+    this.#paused = undefined;
+    this.#results.markStale("pending");
+    if (!this.#layout?.isWaiting?.(this.state)) return this.#runner.request(this.state.request);
+    this.#runner.stop();
+    this.#refusal.settle();
+    this.#status.hide();
+    this.#results.markStale("left");
+    this.#offer([]);
   }
 
   /** @param {LabState} state */
-  #build({ description, leadsWithTable, setup: { controls: chosen } }) {
-    const change = (/** @type {Record<string, unknown>} */ values) => this.change(values);
-    this.#source?.stop();
-    this.#controls = controlPanel(description, chosen, change);
-    this.#source =
-      description.data === "none" || chosen
-        ? undefined
-        : sourcePanel(description.data, { open: (file) => this.open(file), change });
-    const parts = [
-      this.#source?.root,
-      this.#controls.root,
-      this.#message,
-      this.#remark,
-      this.#results.above,
-      !chosen && this.#toolbar.root,
-      this.#results.below,
-      this.#status.root,
-    ];
-    if (!leadsWithTable) parts.splice(5, 0, parts.shift());
-    this.root.replaceChildren(...parts.flatMap((part) => part || []));
+  #build(state) {
+    this.#layout?.stop?.();
+    this.#layout = (state.isOfTable && !state.setup.controls ? analysisLayout : simpleLayout)(state, {
+      desk: this.desk,
+      results: this.#results,
+      refusal: this.#refusal.root,
+      remark: this.#remark,
+      status: this.#status.root,
+      toolbar: this.#toolbar.root,
+      change: (values) => this.change(values),
+      edit: this.#edit,
+      open: (files) => this.open(...files),
+      refuse: (error) => this.refuse(error),
+    });
+    this.root.replaceChildren(...this.#layout.nodes);
+  }
+
+  #clear() {
+    this.#runner.stop();
+    this.#results.clear();
+    this.#refusal.settle();
+    this.view = undefined;
+    this.#layout?.onView?.(undefined);
+    this.#offer([]);
+  }
+
+  /** @param {string[]} kinds of result; the analysis itself can always be saved */
+  #offer(kinds) {
+    this.#toolbar.offer(this.state?.isOfTable ? [...kinds, "analysis"] : kinds);
   }
 
   /**
    * @param {Summary} summary
-   * @param {boolean} isFinal
+   * @param {{ isFinal: boolean, isLatest: boolean }} progress
    */
-  #showSummary({ report: json, view }, isFinal) {
-    if (!view) return;
+  #showSummary({ report: json, view }, { isFinal, isLatest }) {
+    if (!view || !this.#layout) return;
     const [report, chosen] = [JSON.parse(json), this.state?.setup.figures];
     this.view = view;
-    this.#results.show(view, report.notices, { chosen, isFinal });
-    this.#toolbar.offer(view.exports);
+    this.#refusal.settle();
+    this.#results.show(view, report.notices, { chosen, isFinal, layout: this.#layout });
+    if (!isLatest) this.#results.markStale("pending");
+    this.#offer(view.exports);
     this.#emit("postcal-result", report);
   }
 
   /** @param {"done" | "cancelled" | "abandoned" | Error} end */
   #showEnd(end) {
-    const hasResult = end === "done" || end === "cancelled";
-    this.#results.markStale(!hasResult);
-    if (!hasResult) this.#toolbar.offer([]);
-    if (end === "cancelled") return this.#status.paused("Stopped. The figures show the work that was finished.");
-    if (end === "abandoned") return this.#status.paused("Stopped before there was a result for these settings.");
-    this.#status.hide();
-    if (end instanceof Error) {
-      this.refuse(end);
-      this.#message.classList.toggle("hint", !!this.state?.awaitsRoles);
-    } else {
-      const known = this.view?.figures.map(({ id }) => id) ?? [];
-      const unknown = this.state?.setup.figures?.find((id) => !known.includes(id));
-      if (unknown) setText(this.#remark, `There is no figure "${unknown}" in this view. It has ${known.join(", ")}.`);
+    if (end !== "done" && end !== "cancelled") {
+      this.#results.markStale("left");
+      this.#offer([]);
     }
+    if (end === "cancelled") return this.#status.paused("Stopped. The figures show what was finished.");
+    if (end === "abandoned") return this.#status.paused("Stopped before these settings had a result.");
+    this.#status.hide();
+    if (end instanceof Error) return this.refuse(end);
+    const known = this.view?.figures.map(({ id }) => id) ?? [];
+    const unknown = this.state?.setup.figures?.find((id) => !known.includes(id));
+    // A figure that goes with a reader's choice is no fault of the author's.
+    if (unknown && !this.desk.shown.canUndo)
+      setText(this.#remark, `There is no figure "${unknown}" in this view. It has ${known.join(", ")}.`);
   }
 
   /** @param {string} kind */
   async #save(kind) {
-    try {
-      const files = await this.#runner.shown?.export([kind], new AbortController().signal);
-      files?.forEach(({ name, bytes }) => download(name, bytes));
-    } catch (error) {
-      this.refuse(error);
-    }
+    const { signal } = new AbortController();
+    if (kind === "analysis") return download(SAVED_NAME, await savedAnalysis(this.desk, { signal }));
+    await this.#runner.rest();
+    if (!this.#results.isCurrent || !this.#isActive) return;
+    const files = await this.#runner.shown?.export([kind], signal);
+    files?.forEach(({ name, bytes }) => download(name, bytes));
   }
 }

@@ -4,12 +4,18 @@ import { Card } from "./card.js";
 import { create, setText } from "./dom.js";
 
 /** @import { Figure, View } from "../engine/types.js" */
+/** @import { Layout } from "./layout.js" */
 /** @import { Notice } from "../postcal.js" */
 
 /** Figures out of view wait until results have stopped coming for this long. */
 const STILL_MS = 150;
 /** Canvases are rasterised when the frame ends, so those painted within one frame would add up to a long pause. */
 const FRAME_MS = 16;
+/** A result that comes sooner than this replaces the last without a flicker. */
+const DIM_MS = 200;
+
+/** @type {(card: Card, isAllowed: boolean) => void} */
+const allowSaving = (card, isAllowed) => void card.root.querySelector(".actions")?.toggleAttribute("inert", !isAllowed);
 
 export class Results {
   /** @type {Map<string, Card>} */
@@ -22,52 +28,60 @@ export class Results {
   #detail = create("span");
   #headline = create("p", { className: "headline", hidden: true }, this.#value, " ", this.#detail);
   #sentence = create("p", { className: "sentence" });
-  #summary = create("div", { role: "status" }, this.#headline, this.#sentence);
-  #notices = create("ul", { className: "notices", "aria-label": "Notices", hidden: true });
-  #top = create("div", { className: "figures first" });
-  below = create("div", { className: "figures" });
-  above = create("div", { className: "stack" }, this.#summary, this.#top, this.#notices);
+  #lab;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #dimming;
+  summary = create("div", { role: "status" }, this.#headline, this.#sentence);
+  notices = create("ul", { className: "notices", "aria-label": "Notices", hidden: true });
+  /** Whether what is on show is the result of the present settings. */
+  isCurrent = false;
 
-  /** @param {() => boolean} isDark */
-  constructor(isDark) {
+  /**
+   * @param {HTMLElement} lab
+   * @param {() => boolean} isDark
+   */
+  constructor(lab, isDark) {
+    this.#lab = lab;
     this.#isDark = isDark;
-    this.#summary.part.add("summary");
+    this.summary.part.add("summary");
   }
 
   /**
    * The first figures are painted before this returns, and the others soon after.
    * @param {View} view
    * @param {Notice[]} notices
-   * @param {{ chosen: string[] | undefined, isFinal: boolean }} options until the final view, earlier figures stay
+   * @param {{ chosen: string[] | undefined, isFinal: boolean, layout: Layout }} options
    */
-  show({ headline, sentence, figures }, notices, { chosen, isFinal }) {
-    this.#headline.hidden = !headline;
-    setText(this.#value, headline?.[0] ?? "");
-    setText(this.#detail, headline?.[1] ?? "");
-    setText(this.#sentence, sentence);
-    this.#notices.hidden = notices.length === 0;
-    this.#notices.replaceChildren(...notices.map(({ message }) => create("li", {}, message)));
+  show(view, notices, { chosen, isFinal, layout }) {
+    this.#say(view, notices);
     this.#shownAt = performance.now();
-    const wanted = figures.filter(({ id }) => chosen?.includes(id) ?? true);
+    const wanted = view.figures.filter(({ id }) => chosen?.includes(id) ?? true);
+    // Until the final view, earlier figures keep their places, dimmed.
     if (isFinal) this.#removeAllBut(wanted);
-    const isTop = (/** @type {Figure} */ { place }) => place === "top";
-    this.#arrange(this.#top, wanted.filter(isTop)).forEach((card) => card.paint());
-    this.#paintSoon(
-      this.#arrange(
-        this.below,
-        wanted.filter((figure) => !isTop(figure)),
-      ),
-    );
-    this.markStale(false);
+    const cards = this.#arrange(wanted, layout);
+    this.#markCurrent(cards);
+    layout.onView?.(view);
+    const isTop = (/** @type {Card} */ _, /** @type {number} */ at) => wanted[at].place === "top";
+    cards.filter(isTop).forEach((card) => card.paint());
+    this.#paintSoon(cards.filter((card, at) => !isTop(card, at)));
   }
 
-  /** @param {boolean} isStale whether the figures belong to other settings than the controls show */
-  markStale(isStale) {
-    [this.above, this.below].forEach((part) => part.classList.toggle("stale", isStale));
+  /**
+   * From now on nothing of it can be saved.
+   * @param {"pending" | "left"} how whether the result of the present settings is on its way
+   */
+  markStale(how) {
+    this.isCurrent = false;
+    this.#cards.forEach((card) => allowSaving(card, false));
+    this.#lab.classList.toggle("left", how === "left");
+    if (how === "left") this.#lab.classList.add("stale");
+    else this.#dimming ??= setTimeout(() => this.#lab.classList.add("stale"), DIM_MS);
   }
 
   clear() {
-    this.show({ headline: null, sentence: "", figures: [], exports: [] }, [], { chosen: undefined, isFinal: true });
+    this.#say({ headline: null, sentence: "" }, []);
+    this.#removeAllBut([]);
+    this.isCurrent = false;
   }
 
   repaint() {
@@ -75,20 +89,47 @@ export class Results {
   }
 
   /**
-   * @param {HTMLElement} section
-   * @param {Figure[]} figures
+   * @param {Pick<View, "headline" | "sentence">} view
+   * @param {Notice[]} notices
    */
-  #arrange(section, figures) {
-    /** @type {Card | undefined} */
-    let previous;
+  #say({ headline, sentence }, notices) {
+    this.#headline.hidden = !headline;
+    setText(this.#value, headline?.[0] ?? "");
+    setText(this.#detail, headline?.[1] ?? "");
+    setText(this.#sentence, sentence);
+    this.notices.hidden = notices.length === 0;
+    this.notices.replaceChildren(...notices.map(({ message }) => create("li", {}, message)));
+  }
+
+  /** @param {Card[]} current */
+  #markCurrent(current) {
+    this.isCurrent = true;
+    clearTimeout(this.#dimming);
+    this.#dimming = undefined;
+    this.#lab.classList.remove("stale", "left");
+    for (const card of this.#cards.values()) {
+      card.root.classList.toggle("stale", !current.includes(card));
+      allowSaving(card, current.includes(card));
+    }
+  }
+
+  /**
+   * @param {Figure[]} figures
+   * @param {Layout} layout
+   */
+  #arrange(figures, layout) {
+    /** @type {Map<HTMLElement, Card>} */
+    const lastIn = new Map();
     return figures.map((figure) => {
-      let card = this.#cards.get(figure.id);
-      if (!card) {
-        this.#cards.set(figure.id, (card = new Card(figure, this.#isDark, (resized) => this.#paintSoon([resized]))));
-        section.insertBefore(card.root, previous ? previous.root.nextSibling : section.firstChild);
-      }
+      const home = layout.homeOf(figure);
+      const card = this.#cards.get(figure.id) ?? new Card(figure, this.#isDark, (each) => this.#paintSoon([each]));
+      const previous = lastIn.get(home)?.root;
+      if (card.root.parentNode !== home)
+        home.insertBefore(card.root, previous ? previous.nextSibling : home.firstChild);
       card.set(figure);
-      return (previous = card);
+      this.#cards.set(figure.id, card);
+      lastIn.set(home, card);
+      return card;
     });
   }
 

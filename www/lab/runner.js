@@ -19,7 +19,7 @@ const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /**
  * @typedef {object} Listener
- * @property {(summary: Summary, isFinal: boolean) => void} onSummary
+ * @property {(summary: Summary, progress: { isFinal: boolean, isLatest: boolean }) => void} onSummary
  * @property {(progress: Progress | undefined) => void} onProgress nothing while there is no measure of it
  * @property {(end: "done" | "cancelled" | "abandoned" | Error) => void} onEnd cancelled after a first result, abandoned before
  * @property {() => void} onRestart
@@ -36,11 +36,28 @@ export class Runner {
   #next;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #impatience;
-  isBusy = false;
+  /** @type {(() => void)[]} */
+  #waiting = [];
+  #isBusy = false;
 
   /** @param {Listener} listener */
   constructor(listener) {
     this.#listener = listener;
+  }
+
+  get isBusy() {
+    return this.#isBusy;
+  }
+
+  /** Resolves once no more results are on their way. */
+  async rest() {
+    while (this.#isBusy) await new Promise((resolve) => this.#waiting.push(() => resolve(undefined)));
+  }
+
+  /** @param {boolean} isBusy */
+  #setBusy(isBusy) {
+    this.#isBusy = isBusy;
+    this.#waiting.splice(0).forEach((wake) => wake());
   }
 
   /** @param {Request} request */
@@ -57,7 +74,7 @@ export class Runner {
     this.#controller = new AbortController();
     clearTimeout(this.#impatience);
     this.#next = this.#impatience = this.#leadingSince = undefined;
-    this.isBusy = false;
+    this.#setBusy(false);
   }
 
   /** Ends the work, and shows what was finished. */
@@ -67,7 +84,8 @@ export class Runner {
     const { signal } = this.#controller;
     this.#listener.onEnd(hasResult ? "cancelled" : "abandoned");
     try {
-      if (hasResult && this.shown) this.#listener.onSummary(await this.shown.summarize(signal), true);
+      const summary = hasResult && (await this.shown?.summarize(signal));
+      if (summary && !signal.aborted) this.#listener.onSummary(summary, { isFinal: true, isLatest: true });
     } catch (error) {
       if (!signal.aborted) this.#listener.onEnd(/** @type {Error} */ (error));
     }
@@ -79,7 +97,7 @@ export class Runner {
     const { signal } = this.#controller;
     const { onSummary, onProgress, onRestart, onEnd } = this.#listener;
     let [isNews, isStreaming] = [false, true];
-    this.isBusy = true;
+    this.#setBusy(true);
     this.#leadingSince = performance.now();
     onProgress(undefined);
     try {
@@ -100,8 +118,8 @@ export class Runner {
         signal.throwIfAborted();
         this.shown = execution;
         this.#leadingSince = undefined;
-        this.isBusy = !isFinal || !!this.#next;
-        onSummary(summary, isFinal);
+        this.#setBusy(!isFinal || !!this.#next);
+        onSummary(summary, { isFinal, isLatest: !this.#next });
       };
       const streams = await execution.lead();
       await show(!streams);

@@ -10,7 +10,7 @@ const STAGES = { reading: "Reading the file", fitting: "Fitting models", replica
 export function statusBar({ cancel, resume }) {
   const text = create("span");
   const bar = create("progress", { "aria-label": "Progress" });
-  const toggle = button("Cancel", () => (bar.hidden ? resume() : cancel()));
+  const toggle = button("Cancel", () => (bar.hidden ? resume() : cancel()), { "aria-keyshortcuts": "Escape" });
   const root = create("div", { className: "progress", hidden: true }, text, bar, toggle);
   /** @type {(message: string, isWorking: boolean) => void} */
   const show = (message, isWorking) => {
@@ -22,10 +22,10 @@ export function statusBar({ cancel, resume }) {
   return {
     root,
     /** @param {Progress | undefined} progress */
-    working(progress) {
-      const isMeasured = progress && progress.done < progress.total;
-      show(isMeasured ? STAGES[progress.stage] : "Working", true);
-      if (isMeasured) bar.value = progress.done / progress.total;
+    working(progress, isOfTable = false) {
+      const stages = isOfTable ? { ...STAGES, replicating: "Checking the estimate" } : STAGES;
+      show(progress ? stages[progress.stage] : "Working", true);
+      if (progress && progress.done < progress.total) bar.value = progress.done / progress.total;
       else bar.removeAttribute("value");
     },
     /** @param {string} message */

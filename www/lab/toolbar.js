@@ -3,16 +3,24 @@
 import { button, create } from "./dom.js";
 
 /** @type {Record<string, string>} each figure has buttons of its own */
-const EXPORTS = { report: "Save report", rows: "Save rows as CSV", r: "R script", python: "Python script" };
+const EXPORTS = {
+  report: "Save report",
+  analysis: "Save analysis",
+  rows: "Save rows as CSV",
+  r: "R script",
+  python: "Python script",
+};
 
-/** @param {(kind: string) => Promise<void>} save */
+/** @param {(kind: string) => Promise<void>} save which waits for the result that the controls ask for */
 export function toolbar(save) {
   const buttons = Object.entries(EXPORTS).map(([kind, label]) => {
     const element = button(label, async () => {
-      element.textContent = "Preparing…";
+      if (element.textContent !== label) return;
+      element.textContent = "Saving when ready…";
       await save(kind);
       element.textContent = label;
     });
+    element.dataset.export = kind;
     return { kind, element };
   });
   // The app's page puts its own buttons in the slot.
@@ -24,7 +32,7 @@ export function toolbar(save) {
   );
   return {
     root,
-    /** @param {string[]} kinds none while there is no result for the current settings */
+    /** @param {string[]} kinds */
     offer(kinds) {
       root.hidden = kinds.length === 0;
       buttons.forEach(({ kind, element }) => (element.hidden = !kinds.includes(kind)));

@@ -1,0 +1,158 @@
+// The layout of an analysis, in the analyst's order.
+
+import { create } from "../dom.js";
+import { stepBar } from "./bar.js";
+import { fieldGroup } from "./group.js";
+import { knownContents, readContents, readingOf } from "./preview.js";
+import { missingRoles, questionParts } from "./question.js";
+import { awaitedTable, tableParts } from "./table.js";
+
+/** @import { Control } from "../../engine/types.js" */
+/** @import { Layout, Parts } from "../layout.js" */
+/** @import { LabState } from "../state.js" */
+
+/** Each is a control that stands with the figure of the same name, and not in the question. */
+const [SUBGROUPS, DISTRIBUTION] = ["by", "distribution"];
+
+/** @type {(label: string, heading: string, beside: Node | false, ...content: Node[]) => { label: string, root: HTMLElement }} */
+function step(label, heading, beside, ...content) {
+  const top = create("div", { className: "inline step-heading" }, create("h2", {}, heading), beside);
+  return { label, root: create("section", { className: "step stack", "aria-label": heading }, top, ...content) };
+}
+
+/**
+ * Parameters by their labels, except where a column has the same name.
+ * @type {(message: string, controls: Control[], columns: { name: string }[]) => string}
+ */
+const inPageWords = (message, controls, columns) =>
+  message.replace(/"([a-z\d-]+)"/g, (quoted, word) => {
+    const label = controls.find(({ name }) => name === word)?.label;
+    return label && !columns.some(({ name }) => name === word) ? `“${label}”` : quoted;
+  });
+
+/** @type {(state: LabState, parts: Parts) => Layout} */
+export function analysisLayout(initial, parts) {
+  const { desk, results, edit } = parts;
+  const { data, shortcuts } = initial.description;
+  const offered = initial.description.controls.filter(({ place }) => place !== "machine");
+  const isOfAverage = data === "tableOrExample";
+  const [subgroups, distribution] = [SUBGROUPS, DISTRIBUTION].map((wanted) =>
+    fieldGroup(
+      offered.filter(({ name }) => name === wanted),
+      edit,
+      {},
+    ),
+  );
+  const isReading = (/** @type {Control} */ { topic }) => topic === "reading";
+  const table = tableParts(offered.filter(isReading), isOfAverage ? data : "table", parts);
+  const rest = offered.filter((control) => !isReading(control) && ![SUBGROUPS, DISTRIBUTION].includes(control.name));
+  const question = questionParts(rest, shortcuts, parts);
+
+  const [comparability, first, effect, methods, gains] = ["", " first", "", "", ""].map((more) =>
+    create("div", { className: `figures${more}` }),
+  );
+  const answer = [results.summary, results.notices, first, effect, methods];
+  const onward = create("div", { className: "onward" }, subgroups.root, create("slot", { name: "onward" }));
+  const inputs = [
+    step("Table", "The table", table.title, ...table.nodes),
+    step("Question", "The question", question.prompt, ...question.nodes),
+  ];
+  const comparing = step("Comparability", "Can these arms be compared?", false, comparability);
+  const answering = isOfAverage
+    ? [step("Effect", "The effect", false, ...answer), step("Who gains", "Who gains?", false, onward, gains)]
+    : [step("Who gains", "Who gains?", false, ...answer, onward, gains)];
+  const report = step("Report", "The report", false, parts.toolbar);
+  [...inputs, report].forEach(({ root }) => root.classList.add("panel"));
+  const steps = [...inputs, ...(isOfAverage ? [comparing] : []), ...answering, report];
+  const bar = stepBar(steps, desk, parts.status);
+  const root = create("div", { className: "analysis stack" }, bar.root, parts.remark, ...steps.map(({ root }) => root));
+  question.asked.after(parts.refusal);
+
+  let state = initial;
+  /** @type {string[]} */
+  let atFault = [];
+  /** @type {import("../../engine/types.js").View | undefined} */
+  let shown;
+  let reader = new AbortController();
+  /** @type {string | undefined} */
+  let beingRead;
+
+  function draw() {
+    const [{ controls }, contents] = [state.description, knownContents(readingOf(state))];
+    table.update(state, contents, atFault);
+    [question, subgroups, distribution].forEach((part) => part.update(controls, contents, atFault));
+    const isAwaiting = !!awaitedTable(desk);
+    inputs[1].root.hidden = report.root.hidden = isAwaiting || !!contents?.refusal;
+    [comparing, ...answering].forEach(({ root }) => (root.hidden = isAwaiting || !shown));
+    comparing.root.hidden ||= comparability.childElementCount === 0;
+    bar.update();
+  }
+
+  /** @param {LabState} now */
+  const isWaiting = (now) =>
+    !!awaitedTable(desk) ||
+    (!knownContents(readingOf(now))?.refusal && missingRoles(now.description.controls).length > 0);
+
+  async function read() {
+    const reading = readingOf(state);
+    const key = JSON.stringify([reading.file?.id, reading.values]);
+    if (key === beingRead) return;
+    reader.abort();
+    [reader, beingRead] = [new AbortController(), key];
+    if (knownContents(reading)) return;
+    const { signal } = reader;
+    try {
+      const { refusal } = await readContents(reading, { signal });
+      draw();
+      // A run would say so itself.
+      if (refusal && missingRoles(state.description.controls).length > 0) throw refusal;
+    } catch (error) {
+      if (!signal.aborted) parts.refuse(/** @type {Error} */ (error));
+    }
+  }
+
+  question.chooser.open = !!initial.request.file;
+  return {
+    nodes: [root],
+    opener: table.opener,
+    refusalHome: () => (inputs[1].root.hidden ? table.options : question.asked),
+    homeOf({ id, place, section }) {
+      if (id === SUBGROUPS) return gains;
+      if (section === "comparability" && isOfAverage) return comparability;
+      return section === "methods" ? methods : place === "top" ? first : effect;
+    },
+    update(now) {
+      if (now.request.file !== state.request.file) question.chooser.open = !!now.request.file;
+      state = now;
+      read();
+      draw();
+      bar.say(isWaiting(now) ? undefined : shown?.headline, results.summary);
+    },
+    isWaiting,
+    onView(view) {
+      shown = view;
+      const plot = root.querySelector(`[data-figure=${DISTRIBUTION}] .plot`);
+      if (plot && plot.previousSibling !== distribution.root) plot.before(distribution.root);
+      draw();
+      bar.say(view?.headline, results.summary);
+    },
+    onRefusal({ message, remedies }, parameters, controls) {
+      const isPrompted = (/** @type {Control} */ { name, kind }) => kind === "columns" && parameters.includes(name);
+      const { textContent: prompt } = question.prompt;
+      if (prompt && controls.some(isPrompted) && !remedies?.length) return void bar.say(undefined, results.summary);
+      atFault = parameters;
+      draw();
+      bar.say(["", "Needs your answer"], parts.refusal);
+      return inPageWords(message, controls, knownContents(readingOf(state))?.preview?.columns ?? []);
+    },
+    onLifted() {
+      if (atFault.length === 0) return;
+      atFault = [];
+      draw();
+    },
+    stop() {
+      reader.abort();
+      beingRead = undefined;
+    },
+  };
+}
