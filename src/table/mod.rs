@@ -32,7 +32,7 @@ pub use limits::{
     check_file_size,
 };
 pub use preview::{ColumnKind, ColumnPreview, Preview};
-pub use read::ReadOptions;
+pub use read::{ReadOptions, sheet_names};
 pub use readers::{Reply, set_readers};
 pub use size::check_model_size;
 pub use source::Source;

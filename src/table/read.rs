@@ -33,6 +33,16 @@ pub struct Draft {
     pub notices: Vec<Notice>,
 }
 
+/// A file's sheets, even where the one that would be read is refused.
+pub fn sheet_names(bytes: &[u8]) -> Vec<String> {
+    // No sheet has this name, so the reader lists the others and reads none.
+    let absent = ReadOptions { sheet: Some("\0".into()), ..ReadOptions::default() };
+    match Format::of(bytes).map(|_| readers::read(bytes, &absent)) {
+        Some(Err(TableError::UnknownSheet { known, .. })) => known,
+        _ => Vec::new(),
+    }
+}
+
 impl Table {
     /// `progress` gets the share read.
     pub fn read(bytes: &[u8], options: &ReadOptions, progress: &mut dyn FnMut(f64)) -> Result<Table, TableError> {

@@ -68,10 +68,14 @@ impl Engine {
         self.with_context(request, |context| Ok(to_js(&context.table()?.preview())))
     }
 
+    pub fn sheets(&self, request: &str) -> Result<JsValue, JsValue> {
+        self.with_context(request, |context| Ok(to_js(&crate::table::sheet_names(context.file().unwrap_or_default()))))
+    }
+
     /// The SHA-256 of the file. A browser's own is missing from pages that are not served securely.
     pub fn fingerprint(&self, request: &str) -> Result<JsValue, JsValue> {
         self.with_context(request, |context| {
-            Ok(Sha256::digest(context.table_bytes())
+            Ok(Sha256::digest(context.file().unwrap_or_default())
                 .iter()
                 .map(|byte| format!("{byte:02x}"))
                 .collect::<String>()

@@ -1,6 +1,7 @@
 // Nothing of an analysis is lost.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { run } from "postcal";
 import { CLEAN, assertAsApi, atRest, choose, chooseRoles, give, goTo, isInView } from "./analysis.js";
@@ -211,4 +212,42 @@ test("a table is copied as a table, and its names stay text", async () => {
     text,
   );
   await page.close();
+});
+
+test("a sheet that cannot be read keeps the Sheet menu, and a covariate that a sheet lacks can be unticked", async () => {
+  const page = await openApp(browser());
+  await give(page, "uneven.xlsx", readFileSync(new URL("../workbooks/uneven.xlsx", import.meta.url)));
+  const refusal = (words) =>
+    page.waitForFunction((box, words) => box.textContent.includes(words), { polling: 50 }, box, words);
+  const box = await find(page, ".refusal");
+  await refusal("column names");
+  await choose(page, "#role-sheet", "Full");
+  await find(page, "#role-treatment [value=a]");
+  await chooseRoles(page, "a", "y", "x1", "x2");
+  await settled(page);
+  await choose(page, "#role-sheet", "Empty");
+  await refusal("no data");
+  assert.ok(await isInView(page, "#role-sheet"));
+  await choose(page, "#role-sheet", "Without x2");
+  await refusal("x2");
+  await find(page, ".columns .problem");
+  await tick(page, "Covariates: x2");
+  const { sheet, covariates } = (await result(page)).settings;
+  assert.deepEqual([sheet, covariates], ["Without x2", ["x1"]]);
+  await closeCleanly(page);
+});
+
+test("an arm with a long label can be chosen", async () => {
+  const page = await openApp(browser());
+  const arm = (value) =>
+    `${"Counselling with a nurse, then weekly calls; ".repeat(2).replaceAll(",", "")}${["off", "on"][value]}`;
+  await give(
+    page,
+    "long.csv",
+    CLEAN.replace(/,([01]),(?=[^,]*$)/gm, (_, value) => `,${arm(value)},`),
+  );
+  await chooseRoles(page, "a", "y", "x1");
+  await choose(page, "#role-treated", arm(1));
+  assert.equal((await result(page)).settings.treated, arm(1));
+  await closeCleanly(page);
 });

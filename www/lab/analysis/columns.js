@@ -24,7 +24,15 @@ const KINDS = {
 const NUMERIC = ["number", "mixed", "date", "identifier"];
 
 /** @type {(name: string) => Column} */
-const absent = (name) => ({ name, kind: "absent", missing: 0, levels: [], examples: [], problem: "Not in this table" });
+const absent = (name) => ({
+  name,
+  label: null,
+  kind: "absent",
+  missing: 0,
+  levels: [],
+  examples: [],
+  problem: "Not in this table",
+});
 
 /**
  * @param {Control[]} declared

@@ -38,7 +38,7 @@ export async function readContents(reading, options) {
       (preview) => ({ sheets: preview.sheets, preview }),
       async (refusal) => {
         if (!(refusal instanceof Refusal)) throw refusal;
-        return { sheets: [], refusal };
+        return { sheets: await execution.sheets(), refusal };
       },
     ));
   const owner = reading.file ?? EXAMPLE;
