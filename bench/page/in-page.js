@@ -48,3 +48,36 @@ export async function change(attributes) {
   await painted;
   return performance.now() - start;
 }
+
+/**
+ * The time from giving a lab its file to its headline. It then waits for the other figures.
+ * @param {File} file
+ * @param {Record<string, string>} values
+ */
+export async function throughLab(file, values) {
+  const lab = document.body.appendChild(document.createElement("postcal-lab"));
+  Object.entries({ study: "ate", ...values }).forEach(([name, value]) => lab.setAttribute(name, value));
+  // The example has no such columns.
+  await new Promise((resolve) => lab.addEventListener("postcal-error", resolve));
+  const painted = new Promise((resolve) => lab.addEventListener("postcal-result", resolve));
+  Reflect.get(window, "seen").longestMs = 0;
+  const start = performance.now();
+  lab.open(file);
+  await painted;
+  const ms = performance.now() - start;
+  do await new Promise((resolve) => setTimeout(resolve, 600));
+  while (lab.busy);
+  return ms;
+}
+
+/**
+ * @param {File} file
+ * @param {Record<string, string>} values
+ */
+export async function throughApi(file, values) {
+  const { run } = Reflect.get(window, "postcal");
+  await run("ate", { learner: "logistic" });
+  const start = performance.now();
+  await run("ate", { ...values, data: file });
+  return performance.now() - start;
+}

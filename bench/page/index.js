@@ -1,10 +1,12 @@
 // Times the single file, opened from disk in each browser, and prints a Markdown table.
 //
-// Usage: node bench/page/index.js [PATTERN], after a build.
+// Usage: node bench/page/index.js [PATTERN] [chrome|firefox], after a build.
 
+import { join } from "node:path";
 import { BROWSERS, SINGLE_FILE, STUDIES, launch, openPage, settled } from "../../scripts/browser.js";
+import { root } from "../../scripts/shell.js";
 import { numbersFile } from "../files.js";
-import { change, drag, watch } from "./in-page.js";
+import { change, drag, throughApi, throughLab, watch } from "./in-page.js";
 
 /** @import { Browser, ElementHandle, Page } from "puppeteer-core" */
 /** @typedef {{ task: string, measure: (browser: Browser) => Promise<number[]> }} Row */
@@ -76,6 +78,31 @@ const file = (rowCount) => ({
     }),
 });
 
+/** @type {(method: string, parameters: Record<string, string>) => Row} */
+const headline = (method, parameters) => ({
+  task: `A million rows, ${method}: from file to headline / the same through the API / longest pause`,
+  async measure(browser) {
+    const path = numbersFile(1_000_000);
+    const values = { ...parameters, treatment: "a", outcome: "y", covariates: "*" };
+    /** @type {(study: (file: File, values: Record<string, string>) => Promise<number>) => Promise<number[]>} */
+    const timed = async (study) => {
+      const page = await browser.newPage();
+      await page.setContent("<input type=file>");
+      await page.addScriptTag({ path: join(root, "dist", "postcal.js") });
+      await page.evaluate(watch);
+      const picker = /** @type {ElementHandle<HTMLInputElement>} */ (await page.$("input"));
+      await picker.uploadFile(path);
+      const file = await picker.evaluateHandle((input) => /** @type {File} */ (input.files?.[0]));
+      const ms = await page.evaluate(study, file, values);
+      const { longestMs } = await seenIn(page);
+      await page.close();
+      return [ms, longestMs];
+    };
+    const [[pageMs, longestMs], [apiMs]] = [await timed(throughLab), await timed(throughApi)];
+    return [pageMs, apiMs, longestMs];
+  },
+});
+
 const pattern = new RegExp(process.argv[2] ?? "", "i");
 const rows = [
   ...STUDIES.map(opening),
@@ -85,11 +112,13 @@ const rows = [
   sliding("n = 100,000", "study=cate&n=100000&replicates=10", "noise"),
   file(100_000),
   file(1_000_000),
+  headline("textbook", { learner: "logistic", folds: "1", estimator: "hajek" }),
+  headline("default", {}),
 ].filter(({ task }) => pattern.test(task));
 
 const lines = rows.map(({ task }) => [task]);
 const versions = [];
-for (const name of BROWSERS) {
+for (const name of BROWSERS.filter((each) => (process.argv[3] ?? each) === each)) {
   const browser = await launch(name);
   versions.push(await browser.version());
   for (const [at, { measure }] of rows.entries()) {
@@ -97,6 +126,6 @@ for (const name of BROWSERS) {
   }
   await browser.close();
 }
-for (const cells of [["milliseconds", ...versions], ["---", "--:", "--:"], ...lines]) {
+for (const cells of [["milliseconds", ...versions], ["---", ...versions.map(() => "--:")], ...lines]) {
   console.log(`| ${cells.join(" | ")} |`);
 }

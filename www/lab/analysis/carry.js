@@ -30,11 +30,12 @@ export function carry(roles, columns, isSameName) {
   const named = [...new Set(entries.flatMap(({ names }) => names))];
   const absent = named.filter((name) => !present.has(name));
   const isCorrected = isSameName && 2 * absent.length <= named.length;
+  const isAlike = isCorrected || (named.length > 0 && absent.length === 0);
   const keepsColumn = (/** @type {string} */ role) => present.has(String(roles[role]));
-  const kept = entries.flatMap(({ control: { name, kind, valuesFrom }, value, names }) => {
+  const kept = entries.flatMap(({ control: { name, kind, valuesFrom }, value }) => {
     if (valuesFrom) return keepsColumn(valuesFrom) ? [[name, value]] : [];
-    if (names.length === 0) return isCorrected ? [[name, value]] : [];
-    const left = [value].flat().filter((each) => present.has(String(each)) || (isCorrected && each === EVERY_COLUMN));
+    if (!kind.startsWith("column") || value === NO_COLUMN) return isCorrected ? [[name, value]] : [];
+    const left = [value].flat().filter((each) => present.has(String(each)) || (isAlike && each === EVERY_COLUMN));
     return left.length === 0 ? [] : [[name, kind === "column" ? value : left]];
   });
   /** @type {Values} */
