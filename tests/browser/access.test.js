@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import axe from "axe-core";
+import { CLEAN, give, openApp } from "./analysis.js";
 import { SINGLE_FILE, STUDIES, openPage, settled, useBrowser } from "./support.js";
-import { blankFigures, closeCleanly, inLab, press, textOf } from "./support.js";
+import { blankFigures, closeCleanly, find, inLab, press, saved, textOf } from "./support.js";
 
 const browser = useBrowser("chrome");
 const SMALL = { deformation: "n=1000", learners: "n=500&replicates=2", cate: "replicates=5", ate: "repeats=1" };
@@ -75,5 +76,40 @@ test("keys move a slider and read a figure's marks", async () => {
   await page.focus(inLab("[data-figure=estimates] canvas"));
   await page.keyboard.press("End");
   assert.match(await textOf(page, inLab("[data-figure=estimates] .tip")), /Calibrated.*Estimated effect.*\d/);
+  await closeCleanly(page);
+});
+
+test("an analysis goes from file to report by keyboard at 375 px, and meets WCAG 2.2 AA on the way", async () => {
+  const page = await openApp(browser(), "study=ate&learner=logistic", { width: 375, height: 750 });
+  const tabTo = async (selector) => {
+    for (let step = 0; step < 120; step++) {
+      await page.keyboard.press("Tab");
+      if (await page.$(inLab(`${selector}:focus`))) return;
+    }
+    assert.fail(`Tab does not reach ${selector}`);
+  };
+  const check = async () => assert.deepEqual([await violations(page), (await overflow(page)) > 0], [[], false]);
+  await give(
+    page,
+    "A long name for a file, such as people give them (final, version 2).csv",
+    CLEAN.replace(/,0,(?=[^,]*$)/gm, ",2,"),
+  );
+  for (const [selector, key] of [
+    ["#role-treatment", "a"],
+    ["#role-outcome", "y"],
+    ['[aria-label="Covariates: x1"]', "Space"],
+  ]) {
+    await tabTo(selector);
+    await page.keyboard.press(key);
+  }
+  await find(page, ".refusal p");
+  await check();
+  await tabTo("#role-treated");
+  await page.keyboard.press("1");
+  await settled(page);
+  assert.deepEqual(await blankFigures(page), []);
+  await check();
+  await tabTo("[data-export=report]");
+  assert.equal((await saved(page, () => page.keyboard.press("Enter"))).name, "report.html");
   await closeCleanly(page);
 });

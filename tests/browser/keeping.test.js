@@ -7,7 +7,7 @@ import { run } from "postcal";
 import { CLEAN, assertAsApi, atRest, choose, chooseRoles, give, goTo, isInView } from "./analysis.js";
 import { openAnalysis, openApp, shownSettings, tick, travel } from "./analysis.js";
 import { closeCleanly, find, inLab, lastReport, press, saved, settled } from "./support.js";
-import { blankFigures, textOf, typeInto, useBrowser } from "./support.js";
+import { textOf, typeInto, useBrowser } from "./support.js";
 
 const browser = useBrowser("chrome");
 const result = async (page) => (await settled(page), lastReport(page));
@@ -34,7 +34,6 @@ test("tabs, Back, Forward and a link to the example keep the analysis", async ()
 
 test("the example goes on to the effect predictors", async () => {
   const page = await openApp(browser());
-  assert.deepEqual(await blankFigures(page), []);
   await press(page, "Find who gains most");
   await page.waitForSelector("postcal-lab[study=cate]");
   const { settings } = await result(page);

@@ -77,7 +77,9 @@ export async function press(page, label) {
     { polling: 50 },
     label,
   );
-  await button.click();
+  // One further down may move under the pointer, as the figures above it are painted.
+  if (await button.isIntersectingViewport({ threshold: 0.9 })) await button.click();
+  else await button.press("Enter");
 }
 
 /** In the page: opens whatever hides this control. */

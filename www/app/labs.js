@@ -49,6 +49,18 @@ function labFor({ name, data }) {
 }
 
 /**
+ * A link that was opened in between may have chosen other controls or figures.
+ * @param {PostcalLab} lab
+ * @param {Record<string, string>} entries
+ */
+function restoreView(lab, entries) {
+  for (const name of ["controls", "figures", "theme"]) {
+    if (!(name in entries)) lab.removeAttribute(name);
+    else if (lab.getAttribute(name) !== entries[name]) lab.setAttribute(name, entries[name]);
+  }
+}
+
+/**
  * The lab that an address asks for. A tab returns to it as it was left, an entry of the history that showed the user's
  * table does so again, and any other link shows the built-in data.
  * @param {Description} description
@@ -63,8 +75,9 @@ export function labAt(description, entries) {
   const address = location.hash;
   if (!isTab) desk.showTable(isOfTable);
   const isAsLeft = lab.saved && (isTab || isOfTable || formatFragment(lab.saved) === address);
+  if (isAsLeft && isOfTable) restoreView(lab, entries);
   if (isAsLeft) follow(lab);
-  else setAttributes(lab, { ...(!isOfTable && entries), study: description.name });
+  else setAttributes(lab, { ...entries, study: description.name });
   return { lab, isLost };
 }
 

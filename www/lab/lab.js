@@ -94,7 +94,8 @@ export class Lab {
     }
     if (this.#opening !== opening) return;
     this.#opening = undefined;
-    if (!this.isBusy) this.#status.hide();
+    if (this.#paused) this.#status.paused("Stopped.");
+    else if (!this.isBusy) this.#status.hide();
   }
 
   /** Returns whether there was anything to cancel. */

@@ -2,7 +2,7 @@
 
 import { create } from "../dom.js";
 import { field } from "../fields.js";
-import { NO_COLUMN } from "./carry.js";
+import { EVERY_COLUMN, NO_COLUMN } from "./carry.js";
 
 /** @import { Values } from "../../engine/saved.js" */
 /** @import { Control } from "../../engine/types.js" */
@@ -15,6 +15,8 @@ import { NO_COLUMN } from "./carry.js";
  */
 
 const MOST_OPTIONS = 2000;
+/** Each of these controls stands with the figure of the same name, and not in the question. */
+export const [SUBGROUPS, DISTRIBUTION] = ["by", "distribution"];
 
 /** @param {Control} control */
 export const entriesOf = ({ value }) => /** @type {string[] | null} */ (value) ?? [];
@@ -24,7 +26,7 @@ export const entriesOf = ({ value }) => /** @type {string[] | null} */ (value) ?
  * @param {Control} control
  */
 export const takesColumn = ({ kind, applies, name }) =>
-  kind === "column" && applies && name !== "by" && name !== "distribution";
+  kind === "column" && applies && name !== SUBGROUPS && name !== DISTRIBUTION;
 
 /**
  * Gives a column to a role, taking it from any other, and forgets the values chosen from the role's last column.
@@ -146,7 +148,12 @@ const asOption = (value) => [value, value];
 function columnOptions({ name: role, blank }, controls, { preview }) {
   if (!preview) return [];
   const chosen = controls.find(({ name }) => name === role)?.text;
-  const columns = preview.columns.filter(({ name }, at) => at < MOST_OPTIONS || name === chosen);
+  const covariates = new Set(controls.flatMap((control) => (control.kind === "columns" ? entriesOf(control) : [])));
+  const fits = (/** @type {string} */ name) =>
+    role !== DISTRIBUTION ||
+    covariates.has(name) ||
+    (covariates.has(EVERY_COLUMN) && !controls.some((control) => takesColumn(control) && control.text === name));
+  const columns = preview.columns.filter(({ name }, at) => (at < MOST_OPTIONS && fits(name)) || name === chosen);
   /** @type {Option[]} */
   const options = columns.map(({ name, label }) => [name, label ? `${name} · ${label}` : name]);
   // Where a blank leaves the choice to postcal, having none is another answer.

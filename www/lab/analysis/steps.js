@@ -5,14 +5,12 @@ import { stepBar } from "./bar.js";
 import { fieldGroup } from "./group.js";
 import { knownContents, readContents, readingOf } from "./preview.js";
 import { missingRoles, questionParts } from "./question.js";
+import { DISTRIBUTION, SUBGROUPS } from "./roles.js";
 import { awaitedTable, tableParts } from "./table.js";
 
 /** @import { Control } from "../../engine/types.js" */
 /** @import { Layout, Parts } from "../layout.js" */
 /** @import { LabState } from "../state.js" */
-
-/** Each is a control that stands with the figure of the same name, and not in the question. */
-const [SUBGROUPS, DISTRIBUTION] = ["by", "distribution"];
 
 /** @type {(label: string, heading: string, beside: Node | false, ...content: Node[]) => { label: string, root: HTMLElement }} */
 function step(label, heading, beside, ...content) {
@@ -85,6 +83,13 @@ export function analysisLayout(initial, parts) {
     inputs[1].root.hidden = report.root.hidden = isAwaiting || !!contents?.refusal;
     [comparing, ...answering].forEach(({ root }) => (root.hidden = isAwaiting || !shown));
     comparing.root.hidden ||= comparability.childElementCount === 0;
+    // A control that is set may be the cause of a refusal, so it stays within reach even with no figure to stand by.
+    const isSet = (/** @type {string} */ wanted) => controls.some(({ name, text }) => name === wanted && text);
+    if (isSet(SUBGROUPS) && !isAwaiting) answering[answering.length - 1].root.hidden = false;
+    const plot = root.querySelector(`[data-figure=${DISTRIBUTION}] .plot`);
+    if (!plot && isSet(DISTRIBUTION)) inputs[1].root.append(distribution.root);
+    else if (!plot) distribution.root.remove();
+    else if (plot.previousSibling !== distribution.root) plot.before(distribution.root);
     bar.update();
   }
 
@@ -131,8 +136,6 @@ export function analysisLayout(initial, parts) {
     isWaiting,
     onView(view) {
       shown = view;
-      const plot = root.querySelector(`[data-figure=${DISTRIBUTION}] .plot`);
-      if (plot && plot.previousSibling !== distribution.root) plot.before(distribution.root);
       draw();
       bar.say(view?.headline, results.summary);
     },

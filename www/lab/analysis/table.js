@@ -38,7 +38,8 @@ export function tableParts(declared, use, { desk, edit, open }) {
      */
     update({ request: { file, study }, description }, contents, atFault) {
       source.update();
-      reading.update(description.controls, contents, atFault);
+      const doubts = contents?.preview?.guessedEncoding ? ["encoding"] : [];
+      reading.update(description.controls, contents, [...atFault, ...doubts]);
       reading.toggle.hidden ||= !file;
       const awaited = file ? undefined : awaitedTable(desk);
       giveUp.hidden = !awaited;
