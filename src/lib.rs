@@ -6,7 +6,11 @@ pub mod words;
 
 pub mod notice;
 
+pub mod citation;
+
 pub mod numeric;
+
+pub mod parameter;
 
 pub mod table;
 
@@ -18,11 +22,15 @@ pub mod learn;
 
 pub mod calibrate;
 
+pub mod weigh;
+
 pub mod estimate;
+
+pub mod infer;
 
 pub mod diagnose;
 
-pub mod parameter;
+pub mod jobs;
 
 pub mod study;
 

@@ -82,6 +82,13 @@ impl Fold {
 impl Fold {
     fn with_task<T>(&self, fit: impl FnOnce(Task) -> T) -> T {
         let features = &Features::new(self.columns.clone());
-        fit(Task { features, family: self.family, target: &self.target, train: &self.train, test: &self.test })
+        fit(Task {
+            features,
+            family: self.family,
+            target: &self.target,
+            weights: None,
+            train: &self.train,
+            test: &self.test,
+        })
     }
 }

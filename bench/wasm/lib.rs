@@ -2,7 +2,6 @@
 #![cfg(target_arch = "wasm32")]
 
 mod fold;
-mod scored;
 
 use postcal::numeric::summary::mean;
 use postcal::table::{ReadOptions, Table};

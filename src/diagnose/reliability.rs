@@ -1,12 +1,12 @@
 //! The numbers behind a reliability diagram.
 
-use crate::calibrate::propensity::Scores;
-use crate::numeric::math::interval;
+use crate::calibrate::propensity::{Scores, Target};
+use crate::infer::Effect;
 use crate::numeric::smoother::{self, Curve};
 use crate::numeric::summary::quantile;
-use crate::numeric::vector::{sum, sum_lanes};
+use crate::numeric::vector::{dot, map_lanes, sum};
 use serde::{Deserialize, Serialize};
-use wide::f64x2;
+use std::ops::Range;
 
 /// Bars in the histogram under the diagram.
 const HISTOGRAM_BARS: usize = 40;
@@ -41,7 +41,8 @@ pub struct Reliability {
     /// The equal-width bins that hold any rows.
     pub bins: Vec<Bin>,
     pub smooth: Curve,
-    /// Controls and treated rows in each bar.
+    pub ici: f64,
+    /// The weight of the controls and of the treated rows in each bar.
     pub histogram: Vec<[f64; 2]>,
     pub bars: Binning,
 }
@@ -56,30 +57,43 @@ pub struct Bin {
 }
 
 impl Reliability {
-    pub fn new(scores: &Scores, treatment: &[f64], binning: Binning) -> Self {
-        let (scores, treatment) = (scores.ascending(), scores.ranking().arrange(treatment));
+    pub fn new(scores: &Scores, target: Target, binning: Binning) -> Self {
+        let (ascending, [values, weights]) = (scores.ascending(), target.by_rank(scores));
         let split = |parts: Binning| {
-            let (scores, treatment) = (&scores, &treatment);
+            let ascending = &ascending;
             // A score on an edge goes below it.
-            let end = move |k: usize| match k {
-                0 => 0,
-                _ => scores.partition_point(|&p| k == parts.count || p <= parts.edge(k)),
+            let end = move |k: usize| {
+                if k == 0 { 0 } else { ascending.partition_point(|&p| k == parts.count || p <= parts.edge(k)) }
             };
-            (0..parts.count).map(move |k| (&scores[end(k)..end(k + 1)], sum(&treatment[end(k)..end(k + 1)])))
+            (0..parts.count).map(move |k| end(k)..end(k + 1))
         };
-        let bin = |(scores, treated): (&[f64], f64)| {
-            let rows = scores.len() as f64;
-            let mean_score = sum(scores) / rows;
-            let se = sum_lanes([scores], |[p]| p * (f64x2::ONE - p)).sqrt() / rows;
-            let band = interval(mean_score, se).map(|end| end.clamp(0.0, 1.0));
-            Bin { count: scores.len(), mean_score, treated_share: treated / rows, band }
+        let totals =
+            |ranks: &Range<usize>| (sum(&weights[ranks.clone()]), dot(&values[ranks.clone()], &weights[ranks.clone()]));
+        // Rows of one unit that share an arm stray from the diagonal together.
+        let together = target.sampling.units().map_or(1.0, |_| {
+            let gaps = map_lanes([target.values, &scores.values, target.sampling.weights()], |[a, p, w]| w * (a - p));
+            let deviations = target.sampling.deviations(0, &gaps);
+            (dot(&deviations, &deviations) / dot(&gaps, &gaps)).max(1.0)
+        });
+        let bin = |ranks: Range<usize>| {
+            let ((total, treated), own, weights) = (totals(&ranks), &ascending[ranks.clone()], &weights[ranks]);
+            let mean_score = dot(own, weights) / total;
+            let variance =
+                together * own.iter().zip(weights).map(|(p, w)| w * w * p * (1.0 - p)).sum::<f64>() / (total * total);
+            let band = Effect::new(mean_score, variance, 0.0, f64::INFINITY).within((0.0, 1.0)).ci;
+            Bin { count: own.len(), mean_score, treated_share: treated / total, band }
         };
-        let bars = Binning { count: HISTOGRAM_BARS, ..binning };
+        let (bars, smooth) =
+            (Binning { count: HISTOGRAM_BARS, ..binning }, smoother::fit(&ascending, &values, &weights));
         Self {
+            bins: split(binning).filter(|ranks| !ranks.is_empty()).map(bin).collect(),
+            ici: smooth.mean_distance_from_diagonal(&ascending, &weights),
+            histogram: split(bars)
+                .map(|ranks| totals(&ranks))
+                .map(|(total, treated)| [total - treated, treated])
+                .collect(),
+            smooth,
             bars,
-            bins: split(binning).filter(|(scores, _)| !scores.is_empty()).map(bin).collect(),
-            smooth: smoother::fit(&scores, &treatment),
-            histogram: split(bars).map(|(scores, treated)| [scores.len() as f64 - treated, treated]).collect(),
         }
     }
 }

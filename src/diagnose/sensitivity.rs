@@ -1,6 +1,6 @@
 //! The E-value of VanderWeele and Ding (2017).
 
-use crate::estimate::ratio::Ratio;
+use crate::infer::Ratio;
 use crate::numeric::math::exp;
 use serde::Serialize;
 

@@ -1,6 +1,11 @@
-use super::weights::inverse_weights;
-use super::{Estimand, Estimator, Input, Origin, Spread, Weighting, hajek, small_sample};
-use crate::numeric::vector::{choose, dot, map_lanes, sum};
+//! The doubly robust score: an outcome model, plus the weighted residual of the row's own arm.
+
+use super::{Estimator, FROM_INFLUENCE, Input, Outcome, Prose, Step, hajek};
+use crate::citation::Citation;
+use crate::numeric::summary::weighted_mean;
+use crate::numeric::vector::{map_lanes, sum, times};
+use crate::weigh::{Estimand, Linearised, Origin, Weighting};
+use std::rc::Rc;
 
 pub const AIPW: Estimator = Estimator {
     name: "aipw",
@@ -8,44 +13,85 @@ pub const AIPW: Estimator = Estimator {
     help: "Outcome models, corrected by their weighted residuals.",
     inverts_scores: true,
     needs_outcome_models: true,
-    weigh: inverse_weights,
+    lacks: &[],
+    options: &[],
+    weigh: |input| with_realised_population(input, input.inverse_weights()),
     means,
-    spread,
+    linearise,
+    prose: |_| Prose {
+        estimate: "augmented inverse probability weighting with normalised weights, which is doubly robust".into(),
+        error: FROM_INFLUENCE,
+        citation: Some(Citation::new(
+            "Bang and Robins 2005",
+            "Bang H, Robins JM. Doubly robust estimation in missing data and causal inference models. Biometrics 2005;61:962-973.",
+        )),
+    },
+    script: |_| SCRIPT.into(),
+    columns: |_, _, outcome| model_columns(outcome),
 };
 
-/// Each row's share in the average of the outcome models, and that share's derivative with respect to its score.
-fn population(input: &Input) -> (Vec<f64>, Vec<f64>) {
-    let (policy, scores) = (input.method.policy, &input.scores.values[..]);
-    match policy.estimand {
-        Estimand::Att => (map_lanes([input.treatment, scores], |[a, p]| policy.if_kept(p, a)), vec![0.0; scores.len()]),
-        _ => (map_lanes([scores], |[p]| policy.tilt(p).0), map_lanes([scores], |[p]| policy.tilt(p).1)),
-    }
+pub const SCRIPT: [Step; 7] = [
+    ("mu", "column(\"mu{arm}\")"),
+    ("modelled", "sum(h * mu) / sum(h)"),
+    ("correction", "sum(a * w * (y - mu)) / sum(a * w)"),
+    ("mean", "modelled + correction"),
+    ("residual", "y - mu - correction"),
+    ("weighted", "a * w * residual / sum(a * w)"),
+    ("population", "h * (mu - modelled) / sum(h)"),
+];
+
+pub fn model_columns(outcome: &Outcome) -> Vec<(String, Vec<f64>)> {
+    outcome.models.iter().enumerate().map(|(arm, model)| (format!("mu{arm}"), model.clone())).collect()
 }
 
-fn residuals(input: &Input) -> Vec<f64> {
-    let [control, treated] = input.outcome_models;
-    map_lanes([input.treatment, input.outcome, control, treated], |[a, y, mu0, mu1]| y - choose(a, [mu0, mu1]))
+/// Where the population depends on chances that were estimated, each row's arm corrects its part to first order:
+/// `h(p) + h'(p) (a - p)`. For the treated that is `a`, and for the overlap the square of the row's weight.
+pub fn with_realised_population(input: &Input, weighting: Weighting) -> Weighting {
+    let (policy, chances, arms) = (input.method.policy, &*input.propensity.arm, input.arms());
+    let parts = match (policy.estimand, &chances.origin) {
+        (Estimand::Att, _) => policy.trimmed(chances, arms.indicator(arms.treated).to_vec()),
+        (Estimand::Ato, Origin::Learned) => policy.ratios(chances).iter().map(|ratio| ratio * ratio).collect(),
+        _ => return weighting,
+    };
+    let population = Rc::new(times(&parts, input.observed().sampling.weights()));
+    Weighting { population, population_follows_scores: false, ..weighting }
 }
 
-fn means(input: &Input, weighting: &Weighting) -> [f64; 2] {
-    let (shares, _) = population(input);
-    let corrections = hajek::means(&Input { outcome: &residuals(input), ..*input }, weighting);
-    [0, 1].map(|arm| dot(&shares, input.outcome_models[arm]) / sum(&shares) + corrections[arm])
+pub fn means(input: &Input, weighting: &Weighting, outcome: &Outcome) -> Vec<f64> {
+    let corrections = hajek::weighted_means(input.arms(), &weighting.weights, &outcome.residuals(input.observed()));
+    outcome
+        .models
+        .iter()
+        .zip(corrections)
+        .map(|(model, correction)| weighted_mean(model, &weighting.population) + correction)
+        .collect()
 }
 
-fn spread(input: &Input, weighting: &Weighting, origin: Origin) -> Spread {
-    let mut influence = hajek::influence(&Input { outcome: &residuals(input), ..*input }, weighting, origin);
-    if let Some(leverage) = input.leverage {
-        small_sample::widen(&mut influence.values, input.treatment, &weighting.weights, leverage);
+pub fn linearise(input: &Input, weighting: &Weighting, outcome: &Outcome) -> Vec<Linearised> {
+    let mut parts = hajek::linearise_means(input.arms(), &weighting.weights, &outcome.residuals(input.observed()));
+    let size = sum(&weighting.population);
+    for (part, model) in parts.iter_mut().zip(&outcome.models) {
+        let mean = weighted_mean(model, &weighting.population);
+        part.population = map_lanes([&weighting.population, model], |[h, mu]| h / size * (mu - mean));
     }
-    let (shares, share_slopes) = population(input);
-    let [control, treated] = input.outcome_models;
-    let effects: Vec<f64> = treated.iter().zip(control).map(|(mu1, mu0)| mu1 - mu0).collect();
-    let total = sum(&shares);
-    let mean_effect = dot(&shares, &effects) / total;
-    for (terms, shares) in [(&mut influence.values, shares), (&mut influence.sensitivity, share_slopes)] {
-        let rows = terms.iter_mut().zip(shares).zip(&effects);
-        rows.for_each(|((term, share), effect)| *term += share * (effect - mean_effect) * total.recip());
-    }
-    Spread::Influence(influence)
+    parts
+}
+
+/// Each row's score under the second arm less that under the first: a noisy but unbiased reading of its effect. With
+/// `normalised`, each arm's weights add up to the population, so that the readings' mean is the estimate of [`means`].
+pub fn pseudo_outcomes(input: &Input, weighting: &Weighting, outcome: &Outcome, normalised: bool) -> Vec<f64> {
+    let (arms, size) = (input.arms(), sum(&weighting.population));
+    let totals = arms.totals(&weighting.weights);
+    let [first, second] = [0, 1].map(|arm| if normalised { size / totals[arm] } else { 1.0 });
+    let columns = [
+        arms.indicator(1),
+        &weighting.weights,
+        &weighting.population,
+        &outcome.values,
+        &outcome.models[0],
+        &outcome.models[1],
+    ];
+    map_lanes(columns, |[a, w, h, y, mu0, mu1]| {
+        mu1 - mu0 + w / h * (a * second * (y - mu1) - (1.0 - a) * first * (y - mu0))
+    })
 }

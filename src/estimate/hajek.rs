@@ -1,36 +1,50 @@
-use super::weights::{arm_totals, inverse_weights, weighted_arm_totals};
-use super::{Estimator, Input, Origin, SIGNS, Spread, Weighting};
-use crate::numeric::influence::Influence;
-use crate::numeric::vector::{choose, map_lanes};
-use wide::f64x2;
+use super::{Estimator, FROM_INFLUENCE, Input, Outcome, Prose, Step};
+use crate::numeric::vector::{dot, map_lanes};
+use crate::sample::Arms;
+use crate::weigh::{Linearised, Weighting};
 
 pub const HAJEK: Estimator = Estimator {
     name: "hajek",
     label: "Hájek weighting",
-    help: "The difference of the two arms' weighted means.",
+    help: "The difference of the arms' weighted means.",
     inverts_scores: true,
     needs_outcome_models: false,
-    weigh: inverse_weights,
+    lacks: &[],
+    options: &[],
+    weigh: |input| input.inverse_weights(),
     means,
-    spread: |input, weighting, origin| Spread::Influence(influence(input, weighting, origin)),
+    linearise,
+    prose: |input| {
+        let means = if input.modelled.survival.is_some() { "Kaplan-Meier curves" } else { "means" };
+        let estimate = format!(
+            "inverse probability weighting, as the difference of the arms' weighted {means} (the Hájek estimator)"
+        );
+        Prose { estimate, error: FROM_INFLUENCE, citation: None }
+    },
+    script: |_| SCRIPT.into(),
+    columns: |_, _, _| Vec::new(),
 };
 
-pub fn means(input: &Input, Weighting { weights, .. }: &Weighting) -> [f64; 2] {
-    let totals = arm_totals(input.treatment, weights);
-    let sums = weighted_arm_totals(input.treatment, weights, input.outcome);
-    [sums[0] / totals[0], sums[1] / totals[1]]
+pub(super) const SCRIPT: [Step; 3] =
+    [("mean", "sum(a * w * y) / sum(a * w)"), ("weighted", "a * w * (y - mean) / sum(a * w)"), ("population", "0")];
+
+pub(super) fn means(input: &Input, weighting: &Weighting, outcome: &Outcome) -> Vec<f64> {
+    weighted_means(input.arms(), &weighting.weights, &outcome.values)
 }
 
-pub fn influence(input: &Input, Weighting { weights, .. }: &Weighting, origin: Origin) -> Influence {
-    let (treatment, policy) = (input.treatment, input.method.policy);
-    let (totals, sums) = (arm_totals(treatment, weights), weighted_arm_totals(treatment, weights, input.outcome));
-    let means = [0, 1].map(|arm| f64x2::splat(sums[arm] / totals[arm]));
-    let totals = [0, 1].map(|arm| f64x2::splat(SIGNS[arm] * totals[arm]));
-    let per_weight = map_lanes([treatment, input.outcome], |[a, y]| (y - choose(a, means)) / choose(a, totals));
-    let columns = [&per_weight, treatment, &input.scores.values, weights];
-    Influence {
-        values: map_lanes([&per_weight, weights], |[share, weight]| share * weight),
-        sensitivity: origin
-            .if_fitted(|| map_lanes(columns, |[share, a, p, weight]| share * policy.weight_slope(a, p, weight))),
-    }
+pub(super) fn linearise(input: &Input, weighting: &Weighting, outcome: &Outcome) -> Vec<Linearised> {
+    linearise_means(input.arms(), &weighting.weights, &outcome.values)
+}
+
+pub fn weighted_means(arms: &Arms, weights: &[f64], values: &[f64]) -> Vec<f64> {
+    arms.weighted_totals(weights, values).iter().zip(arms.totals(weights)).map(|(sum, total)| sum / total).collect()
+}
+
+pub fn linearise_means(arms: &Arms, weights: &[f64], values: &[f64]) -> Vec<Linearised> {
+    let of_arm = |(arm, mean): (usize, f64)| {
+        let total = dot(arms.indicator(arm), weights);
+        let weighted = map_lanes([arms.indicator(arm), weights, values], |[a, w, y]| a * w / total * (y - mean));
+        Linearised { weighted, ..Linearised::default() }
+    };
+    weighted_means(arms, weights, values).into_iter().enumerate().map(of_arm).collect()
 }

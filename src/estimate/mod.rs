@@ -1,25 +1,21 @@
-//! From scores to an effect. An estimator is one file and one row of [`ESTIMATORS`].
+//! From chances and outcome models to a mean for each arm. An estimator is one file and one row of [`ESTIMATORS`].
 
-mod aipw;
-mod hajek;
+pub mod aipw;
+pub mod hajek;
 mod horvitz_thompson;
 mod matching;
-mod neighbours;
-mod pairing;
-pub mod ratio;
-pub mod small_sample;
+mod method;
+mod modelled;
 mod stratification;
-pub mod subgroups;
-mod weights;
+pub mod survival;
 
-pub use stratification::Strata;
-pub use weights::{Estimand, WeightPolicy, arm_totals, contrast, effective_sizes};
+pub use method::{IntervalFor, Matching, Method, MethodError};
+pub use modelled::{Modelled, Outcome, Quantity};
+pub use stratification::ScoreStrata;
 
-use crate::calibrate::propensity::Scores;
-use crate::notice::Notice;
-use crate::numeric::influence::Influence;
-use crate::numeric::vector::{choose, map_lanes, sum};
-use weights::weighted_arm_totals;
+use crate::citation::Citation;
+use crate::sample::{Arms, Observed};
+use crate::weigh::{Linearised, Propensity, Weighting};
 
 pub static ESTIMATORS: &[Estimator] =
     &[horvitz_thompson::HORVITZ_THOMPSON, hajek::HAJEK, aipw::AIPW, matching::MATCHING, stratification::STRATIFICATION];
@@ -29,135 +25,96 @@ pub struct Estimator {
     pub name: &'static str,
     pub label: &'static str,
     pub help: &'static str,
-    /// Whether it divides by the score. The others have no weights to cap and no overlap estimand.
+    /// Whether it divides by the chances, so that its interval can allow for how they were fitted.
     pub inverts_scores: bool,
     pub needs_outcome_models: bool,
+    /// What it is not defined for.
+    pub lacks: &'static [Feature],
+    /// The parameters that only it reads.
+    pub options: &'static [&'static str],
     pub weigh: fn(&Input) -> Weighting,
-    /// The mean outcome under control and under treatment.
-    pub means: fn(&Input, &Weighting) -> [f64; 2],
-    /// The sampling error of the difference of those means.
-    pub spread: fn(&Input, &Weighting, Origin) -> Spread,
+    pub means: fn(&Input, &Weighting, &Outcome) -> Vec<f64>,
+    /// The first-order dependence of each mean on each row.
+    pub linearise: fn(&Input, &Weighting, &Outcome) -> Vec<Linearised>,
+    /// For a report: how the effect was estimated, and where its standard error starts from.
+    pub prose: fn(&Input) -> Prose,
+    /// How an exported script computes one arm's `mean`, and its influence values `weighted` and `population`. It starts
+    /// from the outcome `y`, the arm's indicator `a`, the weight `w` and the part in the population `h`. `{arm}` stands
+    /// for the arm's number. It may set `other`, as in [`Linearised::other_variance`].
+    pub script: fn(&Input) -> Vec<Step>,
+    /// Further columns that the script reads, each by its name.
+    pub columns: fn(&Input, &Weighting, &Outcome) -> Vec<Column>,
 }
 
-/// An estimator and its options.
-#[derive(Clone, Copy, Debug)]
-pub struct Method {
-    pub estimator: &'static Estimator,
-    pub policy: WeightPolicy,
-    pub strata: Strata,
-    /// Whether matching may use a row more than once.
-    pub replacement: bool,
+/// A name, and a value for each row.
+pub type Column = (String, Vec<f64>);
+
+/// A name, and the expression that it is given.
+pub type Step = (&'static str, &'static str);
+
+pub struct Prose {
+    /// It follows "The effect was estimated by".
+    pub estimate: String,
+    /// It follows "The standard error comes from".
+    pub error: &'static str,
+    pub citation: Option<Citation>,
+}
+
+const FROM_INFLUENCE: &str = "the estimator's influence function";
+
+/// What an analysis may ask of an estimator.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Feature {
+    OverlapEstimand,
+    Cap,
+    SamplingWeights,
+    LostOutcomes,
+    SeveralArms,
+    Times,
+    Groups,
+    SampleInterval,
 }
 
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub method: &'a Method,
-    pub treatment: &'a [f64],
-    pub outcome: &'a [f64],
-    pub scores: &'a Scores,
-    /// Each row's predicted outcome under control and under treatment; empty unless the estimator needs them.
-    pub outcome_models: [&'a [f64]; 2],
-    /// The outcome models' in-sample terms per row, where the interval is to allow for a small sample.
-    pub leverage: Option<f64>,
+    pub modelled: &'a Modelled,
+    pub propensity: &'a Propensity,
 }
 
-/// What each row counts for. Matching and strata imply weights too, which is how their balance is measured.
-#[derive(Clone, Debug, Default)]
-pub struct Weighting {
-    pub weights: Vec<f64>,
-    /// Each row's stratum, from 1.
-    pub strata: Option<Vec<f64>>,
-    pub notice: Option<Notice>,
-}
-
-/// Where the scores come from. Known ones need no [`Influence::sensitivity`], so it is left empty.
-#[derive(Clone, Copy)]
-pub enum Origin {
-    Known,
-    Fitted,
-}
-
-impl Origin {
-    fn if_fitted(self, sensitivity: impl FnOnce() -> Vec<f64>) -> Vec<f64> {
-        if matches!(self, Self::Fitted) { sensitivity() } else { Vec::new() }
+impl serde::Serialize for Estimator {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
     }
 }
 
-pub enum Spread {
-    /// It can still be widened or narrowed by the fits that made the scores.
-    Influence(Influence),
-    StandardError(f64),
-}
-
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum MethodError {
-    #[error(
-        "The estimator \"{0}\" is not defined for the estimand \"ato\". Choose the estimand ate or att, or a weighting \
-         estimator."
-    )]
-    NoOverlapEstimand(&'static str),
-    #[error("The estimator \"{0}\" has no weights to cap. Leave \"cap\" out, or choose a weighting estimator.")]
-    NothingToCap(&'static str),
-}
-
-impl Method {
-    pub fn checked(self) -> Result<Self, MethodError> {
-        match self.estimator {
-            Estimator { inverts_scores: true, .. } => Ok(self),
-            Estimator { name, .. } if self.policy.estimand == Estimand::Ato => {
-                Err(MethodError::NoOverlapEstimand(name))
-            }
-            Estimator { name, .. } if self.policy.cap.is_finite() => Err(MethodError::NothingToCap(name)),
-            _ => Ok(self),
-        }
+impl<'a> Input<'a> {
+    pub fn observed(&self) -> &'a Observed {
+        &self.modelled.observed
     }
-}
 
-impl Input<'_> {
-    /// 0 for a control and 1 for a treated row.
-    fn arm(&self, row: usize) -> usize {
-        usize::from(self.treatment[row] != 0.0)
+    pub fn arms(&self) -> &'a Arms {
+        &self.observed().arms
     }
 
     fn rows(&self) -> std::ops::Range<usize> {
-        0..self.treatment.len()
-    }
-}
-
-/// How each arm enters the difference.
-const SIGNS: [f64; 2] = [-1.0, 1.0];
-
-/// The arms' means, and the weights behind them.
-pub struct Estimate {
-    pub weighting: Weighting,
-    /// Under control and under treatment. They are NaN where a weight is infinite or an arm is empty.
-    pub means: [f64; 2],
-}
-
-impl Estimate {
-    pub fn new(input: &Input) -> Self {
-        let weighting = (input.method.estimator.weigh)(input);
-        let means = (input.method.estimator.means)(input, &weighting);
-        let has_both_arms = arm_totals(input.treatment, &weighting.weights).iter().all(|total| total.is_normal());
-        Self {
-            weighting,
-            means: if has_both_arms && (means[1] - means[0]).is_finite() { means } else { [f64::NAN; 2] },
-        }
+        0..self.observed().row_count()
     }
 
-    pub fn effect(&self) -> f64 {
-        self.means[1] - self.means[0]
+    pub fn weigh(&self) -> Weighting {
+        (self.method.estimator.weigh)(self)
     }
-}
 
-/// The difference of the arms' plain means, and its standard error.
-pub fn crude(treatment: &[f64], outcome: &[f64]) -> (f64, f64) {
-    let treated = sum(treatment);
-    let counts = [treatment.len() as f64 - treated, treated];
-    let totals = arm_totals(treatment, outcome);
-    let means = [0, 1].map(|arm| totals[arm] / counts[arm]);
-    let gaps = map_lanes([treatment, outcome], |[a, y]| y - choose(a, means.map(Into::into)));
-    let squares = weighted_arm_totals(treatment, &gaps, &gaps);
-    let variances = [0, 1].map(|arm| squares[arm] / (counts[arm] * (counts[arm] - 1.0)));
-    (means[1] - means[0], (variances[0] + variances[1]).sqrt())
+    /// They are NaN where a weight is infinite or an arm is empty. A risk is held within 0 to 1.
+    pub fn means(&self, weighting: &Weighting, outcome: &Outcome) -> Vec<f64> {
+        let means = (self.method.estimator.means)(self, weighting, outcome);
+        let has_all_arms = self.arms().totals(&weighting.weights).iter().all(|total| total.is_normal());
+        let exist = has_all_arms && means.iter().sum::<f64>().is_finite();
+        let bounded = |mean: f64| if self.observed().response.is_event() { mean.clamp(0.0, 1.0) } else { mean };
+        means.into_iter().map(|mean| if exist { bounded(mean) } else { f64::NAN }).collect()
+    }
+
+    fn inverse_weights(&self) -> Weighting {
+        self.propensity.inverse_weights(self.observed(), &self.method.policy)
+    }
 }

@@ -1,6 +1,10 @@
-use super::{Estimand, Estimator, Input, Spread, Weighting, hajek};
+use super::{Estimator, Feature, Input, Outcome, Prose, hajek};
+use crate::calibrate::propensity::Scores;
 use crate::notice::Notice;
-use crate::numeric::vector::dot;
+use crate::numeric::summary::extent;
+use crate::numeric::vector::{sum, times};
+use crate::weigh::{Estimand, Linearised, Weighting};
+use std::rc::Rc;
 
 pub const STRATIFICATION: Estimator = Estimator {
     name: "stratification",
@@ -8,106 +12,137 @@ pub const STRATIFICATION: Estimator = Estimator {
     help: "The size-weighted mean of the differences within strata of the score.",
     inverts_scores: false,
     needs_outcome_models: false,
+    lacks: &[Feature::OverlapEstimand, Feature::Cap, Feature::SeveralArms, Feature::Groups],
+    options: &["strata", "fixed-width"],
     weigh,
     means: hajek::means,
-    spread: |input, weighting, _| Spread::StandardError(standard_error(input, weighting)),
+    linearise,
+    prose: |input| {
+        let ScoreStrata { count, fixed_width } = input.method.strata;
+        let cuts = if fixed_width { "of equal width" } else { "cut at its quantiles" };
+        let estimate = format!("stratification on the score, in {count} strata {cuts}, averaged by their sizes");
+        Prose {
+            estimate,
+            error: "each arm's variance within the strata and the spread of the strata's effects",
+            citation: None,
+        }
+    },
+    script: |_| {
+        vec![
+            hajek::SCRIPT[0],
+            ("stratum", "column(\"stratum\")"),
+            ("counted", "a * (w > 0)"),
+            ("rows_in", "total_by(counted, stratum)"),
+            ("cell", "total_by(a * w * y, stratum) / where(rows_in > 0, total_by(a * w, stratum), 1)"),
+            ("weighted", "a * w * (y - cell) / sum(a * w) * (rows_in / where(rows_in > 1, rows_in - 1, 1)) ** 0.5"),
+            ("population", "h * (cell - mean) / sum(h)"),
+            ("freedom_in", "sum(counted * (1 - 1 / where(rows_in > 0, rows_in, 1)))"),
+            ("pooled", "sum(counted * (y - cell) ** 2) / max(freedom_in, 1)"),
+            ("other", "pooled * sum((rows_in == 1) * (a * w / sum(a * w)) ** 2)"),
+        ]
+    },
+    columns: |input, _, _| vec![("stratum".into(), strata(input).into_iter().map(f64::from).collect())],
 };
 
-#[derive(Clone, Copy, Debug)]
-pub struct Strata {
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct ScoreStrata {
     pub count: usize,
     /// Equal parts of 0 to 1, in place of equal shares of the rows.
     pub fixed_width: bool,
 }
 
 /// Each row's stratum, from 1, or 0 if it is trimmed. A row on a cut goes below it.
-fn strata(input: &Input) -> Vec<f64> {
-    let (Strata { count, fixed_width }, trim) = (input.method.strata, input.method.policy.trim);
-    let ascending = input.scores.ascending();
-    let first = ascending.partition_point(|&p| p < trim);
-    let kept = &ascending[first..];
-    let kept = &kept[..kept.partition_point(|&p| input.method.policy.keeps(p))];
-    let cut = |k: usize| match kept.len() {
-        // An interpolated quantile splits the rows just where the score below it does.
-        rows @ 1.. if !fixed_width => kept[(k as u64 * (rows as u64 - 1) / count as u64) as usize],
-        _ => k as f64 / count as f64,
+fn strata(input: &Input) -> Vec<u16> {
+    let (ScoreStrata { count, fixed_width }, trim) = (input.method.strata, input.method.policy.trim);
+    let scores: &Scores = &input.propensity.arm.scores[0];
+    let (ascending, ranking) = (scores.ascending(), scores.ranking());
+    let kept = ascending.partition_point(|&p| p < trim)..ascending.partition_point(|&p| p <= 1.0 - trim);
+    let weights = &ranking.arrange(input.observed().sampling.weights())[kept.clone()];
+    // The lightest row counts as one. An interpolated quantile then splits the rows just where the score below it does.
+    let (unit, total) = (extent(weights).0, sum(weights));
+    let (mut rank, mut reached) = (kept.start, 0.0);
+    let cut = |k: usize| {
+        if fixed_width || kept.is_empty() {
+            return k as f64 / count as f64;
+        }
+        let place = k as f64 * (total - unit) / count as f64 + 1e-9 * unit;
+        while rank + 1 < kept.end && reached + weights[rank - kept.start] <= place {
+            (reached, rank) = (reached + weights[rank - kept.start], rank + 1);
+        }
+        ascending[rank]
     };
-    let mut numbers = Vec::with_capacity(ascending.len());
-    numbers.resize(first, 0.0);
+    let (mut numbers, mut start) = (vec![0; ascending.len()], kept.start);
     for (stratum, cut) in (1..).zip((1..count).map(cut).chain([f64::INFINITY])) {
-        numbers.resize(first + kept.partition_point(|&p| p <= cut), f64::from(stratum));
+        let end = ascending.partition_point(|&p| p <= cut).clamp(start, kept.end.max(start));
+        (std::mem::replace(&mut start, end)..end).for_each(|rank| numbers[ranking.row(rank)] = stratum);
     }
-    numbers.resize(ascending.len(), 0.0);
-    input.scores.ranking().restore(numbers)
+    numbers
 }
 
-/// How much a row of each arm adds to its stratum's size.
-fn membership(input: &Input) -> [f64; 2] {
-    [f64::from(input.method.policy.estimand != Estimand::Att), 1.0]
+/// The sum of `values` in each arm of each stratum.
+fn cell_totals(input: &Input, strata: &[u16], values: &[f64]) -> Vec<[f64; 2]> {
+    let mut totals = vec![[0.0; 2]; input.method.strata.count + 1];
+    input.rows().for_each(|row| totals[usize::from(strata[row])][input.arms().of(row)] += values[row]);
+    totals
 }
 
 fn weigh(input: &Input) -> Weighting {
-    let (strata, membership) = (strata(input), membership(input));
-    let mut counts = vec![[0.0; 2]; input.method.strata.count + 1];
-    input.rows().for_each(|row| counts[strata[row] as usize][input.arm(row)] += 1.0);
-    counts[0] = [0.0; 2];
-
-    let size = |count: &[f64; 2]| count[0] * membership[0] + count[1] * membership[1];
-    let has_both = |count: &[f64; 2]| count[0] > 0.0 && count[1] > 0.0;
-    let weights: Vec<[f64; 2]> =
-        counts.iter().map(|count| count.map(|rows| if has_both(count) { size(count) / rows } else { 0.0 })).collect();
-    let weight = |row: usize| weights[strata[row] as usize][input.arm(row)];
-    let lost: Vec<f64> = counts.iter().filter(|count| !has_both(count)).map(size).filter(|&rows| rows > 0.0).collect();
-    let notice = (!lost.is_empty()).then(|| {
-        let (strata, rows) = (lost.len(), lost.iter().sum::<f64>());
+    let (strata, arms, sampled) = (strata(input), input.arms(), input.observed().sampling.weights());
+    let mut weights = input.propensity.complete(input.observed(), vec![1.0; strata.len()]);
+    let is_att = input.method.policy.estimand == Estimand::Att;
+    let mut population = if is_att { times(arms.indicator(arms.treated), sampled) } else { sampled.to_vec() };
+    let (cells, sizes) = (cell_totals(input, &strata, &weights), cell_totals(input, &strata, &population));
+    let is_usable = |stratum: usize| stratum > 0 && !cells[stratum].contains(&0.0);
+    let factor =
+        |stratum: usize| cells[stratum].map(|cell| if is_usable(stratum) { sum(&sizes[stratum]) / cell } else { 0.0 });
+    let (factors, mut lost_rows) = (Vec::from_iter((0..cells.len()).map(factor)), 0);
+    for (row, stratum) in strata.iter().map(|&stratum| usize::from(stratum)).enumerate() {
+        weights[row] *= factors[stratum][arms.of(row)];
+        if !is_usable(stratum) {
+            lost_rows += usize::from(stratum > 0 && population[row] > 0.0);
+            population[row] = 0.0;
+        }
+    }
+    let notice = (lost_rows > 0).then(|| {
+        let lost = (1..cells.len()).filter(|&stratum| !is_usable(stratum) && sum(&sizes[stratum]) > 0.0).count();
         let message = format!(
-            "In {strata} of the strata an arm is missing, so the estimate leaves out their {rows} rows. Fewer strata \
+            "In {lost} of the strata an arm is missing, so the estimate leaves out their {lost_rows} rows. Fewer strata \
              would keep more."
         );
         Notice::new("empty-stratum", message)
     });
-    Weighting { weights: input.rows().map(weight).collect(), strata: Some(strata), notice }
+    Weighting { weights, population: Rc::new(population), notice, ..Weighting::default() }
 }
 
-/// One arm of one stratum. Outcomes are measured from the arm's overall mean, which keeps their digits.
-#[derive(Clone, Copy, Default)]
-struct Cell {
-    rows: f64,
-    total: f64,
-    squares: f64,
-}
-
-impl Cell {
-    fn mean(&self) -> f64 {
-        self.total / self.rows
-    }
-
-    fn scatter(&self) -> f64 {
-        (self.squares - self.total * self.mean()).max(0.0)
-    }
-}
-
-/// The variance within the cells, and that of the strata's effects. A cell of one row takes its arm's pooled variance.
-fn standard_error(input: &Input, weighting: &Weighting) -> f64 {
-    let (strata, centres) = (weighting.strata.as_deref().unwrap_or_default(), hajek::means(input, weighting));
-    let mut cells = vec![[Cell::default(); 2]; input.method.strata.count + 1];
-    for row in input.rows().filter(|&row| weighting.weights[row] > 0.0) {
-        let (cell, y) =
-            (&mut cells[strata[row] as usize][input.arm(row)], input.outcome[row] - centres[input.arm(row)]);
-        *cell = Cell { rows: cell.rows + 1.0, total: cell.total + y, squares: cell.squares + y * y };
-    }
-    cells.retain(|cell| cell[0].rows > 0.0);
-    let total = |part: &dyn Fn(&[Cell; 2]) -> f64| cells.iter().map(part).sum::<f64>();
-    let pooled = [0, 1].map(|arm| total(&|cell| cell[arm].scatter()) / total(&|cell| cell[arm].rows - 1.0).max(1.0));
-    let variance_of_mean = |cell: Cell, arm: usize| match cell.rows {
-        1.0 => pooled[arm],
-        rows => cell.scatter() / (rows * (rows - 1.0)),
+/// The variance within the cells, and that of the strata's means. A cell of one row takes its arm's pooled variance.
+fn linearise(input: &Input, weighting: &Weighting, outcome: &Outcome) -> Vec<Linearised> {
+    let (strata, arms, weights, size) = (strata(input), input.arms(), &weighting.weights, sum(&weighting.population));
+    let (shares, means) = (arms.shares(weights), hajek::means(input, weighting, outcome));
+    // Outcomes are measured from their arm's mean, which keeps their digits.
+    let gaps: Vec<f64> = input.rows().map(|row| outcome.values[row] - means[arms.of(row)]).collect();
+    let counted: Vec<f64> = weights.iter().map(|&weight| f64::from(weight > 0.0)).collect();
+    let [counts, totals, sums] =
+        [&counted, weights, &times(weights, &gaps)].map(|values| cell_totals(input, &strata, values));
+    let of_arm = |arm: usize| {
+        let mut parts =
+            Linearised { weighted: vec![0.0; strata.len()], population: vec![0.0; strata.len()], other_variance: 0.0 };
+        let (mut scatter, mut freedom, mut lone_squares) = (0.0, 0.0, 0.0);
+        for (row, stratum) in strata
+            .iter()
+            .map(|&stratum| usize::from(stratum))
+            .enumerate()
+            .filter(|&(_, stratum)| counts[stratum][arm] > 0.0)
+        {
+            let (count, cell) = (counts[stratum][arm], sums[stratum][arm] / totals[stratum][arm]);
+            parts.population[row] = weighting.population[row] * cell / size;
+            if arms.of(row) == arm && weights[row] > 0.0 {
+                let residual = gaps[row] - cell;
+                parts.weighted[row] = shares[row] * residual * (count / (count - 1.0).max(1.0)).sqrt();
+                (scatter, freedom) = (scatter + residual * residual, freedom + 1.0 - 1.0 / count);
+                lone_squares += f64::from(count == 1.0) * shares[row] * shares[row];
+            }
+        }
+        Linearised { other_variance: lone_squares * scatter / f64::max(freedom, 1.0), ..parts }
     };
-    let size = |cell: &[Cell; 2]| dot(&membership(input), &cell.map(|arm| arm.rows));
-    let variance = |cell: &[Cell; 2]| {
-        let (within, gap) =
-            (variance_of_mean(cell[0], 0) + variance_of_mean(cell[1], 1), cell[1].mean() - cell[0].mean());
-        size(cell) * (size(cell) * within + gap * gap)
-    };
-    total(&variance).sqrt() / total(&size)
+    arms.all().map(of_arm).collect()
 }

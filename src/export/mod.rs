@@ -1,10 +1,14 @@
 //! Files that a user takes away.
 
+mod columns;
+mod language;
+pub mod methods;
 mod report;
-mod scripts;
+mod script;
 
 use crate::figure::{self, Body, Figure};
 use crate::plot::{Plot, Theme};
+use crate::sample::Selection;
 use crate::study::{Context, Error, Findings, Report, cate};
 use crate::table::{write_csv, write_rows};
 
@@ -33,26 +37,25 @@ pub fn kinds(report: &Report) -> &'static [&'static str] {
 
 pub fn files(kind: &str, context: &Context, report: &Report) -> Result<Vec<File>, Error> {
     Ok(match (kind, &report.findings) {
-        ("report", _) => vec![File::new("report.html", report::html(context.study, report))],
+        ("report", _) => vec![File::new("report.html", report::html(context, report))],
         ("figures", _) => figure::view(report).figures.iter().flat_map(figure_files).collect(),
         ("rows", Findings::Ate(findings)) => {
-            vec![rows(context, &findings.analysis.selection.used_rows, &findings.analysis.columns())?]
+            vec![rows(context, &findings.analysis.selection, &columns::of_estimate(findings))?]
         }
         ("rows", Findings::Cate(cate::Findings::Table(studied))) => {
-            let columns = studied.columns();
-            let columns: Vec<_> = columns.iter().map(|(name, values)| (*name, values.as_slice())).collect();
-            vec![rows(context, &studied.selection.used_rows, &columns)?]
+            vec![rows(context, &studied.selection, &columns::of_effects(studied))?]
         }
-        ("r", Findings::Ate(findings)) => vec![File::new("estimate.R", scripts::script(&scripts::R, findings))],
+        ("r", Findings::Ate(findings)) => vec![File::new("estimate.R", script::write(&language::R, findings))],
         ("python", Findings::Ate(findings)) => {
-            vec![File::new("estimate.py", scripts::script(&scripts::PYTHON, findings))]
+            vec![File::new("estimate.py", script::write(&language::PYTHON, findings))]
         }
         _ => return Err(Error::UnknownExport { name: kind.into(), known: kinds(report).join(", ") }),
     })
 }
 
-fn rows(context: &Context, used_rows: &[u32], added: &[(&str, &[f64])]) -> Result<File, Error> {
-    Ok(File::new("rows.csv", write_rows(&*context.table()?, used_rows, added)))
+fn rows(context: &Context, selection: &Selection, added: &[columns::Added]) -> Result<File, Error> {
+    let added = Vec::from_iter(added.iter().map(|(name, values)| (name.as_str(), &values[..])));
+    Ok(File::new("rows.csv", write_rows(&*context.table()?, &selection.used_rows, &added)))
 }
 
 fn figure_files(figure: &Figure) -> Vec<File> {
@@ -66,7 +69,6 @@ pub fn svg(figure: &Figure, theme: Theme) -> Option<String> {
     Some(Plot::new(chart, WIDTH, Some(&figure.title)).svg(theme, &chart.description()))
 }
 
-/// With a byte-order mark, without which Excel misreads accents.
 pub fn csv(figure: &Figure) -> Vec<u8> {
-    ["\u{feff}".into(), write_csv(figure.sheet())].concat()
+    write_csv(figure.sheet())
 }

@@ -1,33 +1,35 @@
 //! The report as one HTML file, with no script and nothing to fetch.
 
-use super::WIDTH;
-use crate::figure::format::count;
-use crate::figure::{self, Body, Figure, Table, in_sentence};
-use crate::parameter::Settings;
+use super::{WIDTH, methods};
+use crate::figure::{self, Body, Figure, Section, Table};
 use crate::plot::{Plot, Theme};
-use crate::sample::Selection;
-use crate::study::{Findings, Report, Study, ate, cate, nuisance, pipeline, source};
+use crate::study::{Context, Findings, Report, cate};
 use html_escape::encode_text;
 
-const ASSUMPTIONS: &str =
-    "The estimate is causal only if every confounder was adjusted for and each row could have been in either arm.";
-
-pub fn html(study: &Study, report: &Report) -> String {
+pub fn html(context: &Context, report: &Report) -> String {
     let view = figure::view(report);
     let headline = view.headline.map(|[value, detail]| {
         format!("<p class=\"headline\"><strong>{}</strong> {}</p>\n", encode_text(&value), encode_text(&detail))
     });
     let notices: String = report.notices.iter().map(|notice| element("li", &notice.message)).collect();
-    let [treatment, outcome] = [source::TREATMENT, source::OUTCOME].map(|role| report.settings.label(&role));
-    let (title, methods) = match &report.findings {
+    let title = match &report.findings {
         Findings::Ate(findings) => {
-            (format!("The effect of {treatment} on {outcome}"), methods(findings, &report.settings))
+            let labels = &findings.analysis.selection.labels;
+            format!("The effect of {} on {}", labels.treatment, labels.outcome)
         }
         Findings::Cate(cate::Findings::Table(studied)) => {
-            (format!("How the effect of {treatment} on {outcome} varies"), effect_methods(studied, &report.settings))
+            let labels = &studied.selection.labels;
+            format!("How the effect of {} on {} varies", labels.treatment, labels.outcome)
         }
-        _ => (study.title.into(), study.about.into()),
+        _ => context.study.title.into(),
     };
+    let methods = methods::of(context, report);
+    let references: String = methods.citations.iter().map(|citation| element("li", citation.full)).collect();
+    // In a paper's order: who was studied, whether they can be compared, the effect, and then other methods.
+    let mut figures: Vec<&Figure> = view.figures.iter().collect();
+    figures.sort_by_key(|figure| {
+        (figure.id != "flow", figure.section != Section::Comparability, figure.section == Section::Methods)
+    });
     let settings = report
         .settings
         .in_effect()
@@ -44,14 +46,15 @@ pub fn html(study: &Study, report: &Report) -> String {
         element("p", &view.sentence),
         if notices.is_empty() { notices } else { format!("<h2>Notices</h2>\n<ul>\n{notices}</ul>\n") },
         element("h2", "Methods"),
-        element("p", &methods),
-        view.figures.iter().map(figure_html).collect(),
+        methods.paragraphs.iter().map(|paragraph| element("p", paragraph)).collect(),
+        figures.into_iter().map(figure_html).collect(),
+        if references.is_empty() { references } else { format!("<h2>References</h2>\n<ul>\n{references}</ul>\n") },
         element("h2", "Settings"),
         table_html(&Table { header: vec!["Parameter".into(), "Value".into()], rows: settings.collect() }),
         format!(
             "</main>\n<footer>Made with postcal {}, study {}.</footer>\n</html>\n",
             env!("CARGO_PKG_VERSION"),
-            study.name
+            context.study.name
         ),
     ]
     .concat()
@@ -78,89 +81,4 @@ fn table_html(table: &Table) -> String {
         row("th", &table.header),
         table.rows.iter().map(|cells| row("td", cells)).collect::<String>()
     )
-}
-
-/// Which rows and covariates were used.
-fn sample_sentences(selection: &Selection) -> Vec<String> {
-    let ate::Rows { read, used, treated } = ate::Rows::of(selection);
-    let mut sentences =
-        vec![format!("Of {} rows, {} were analysed, {} of them treated.", count(read), count(used), count(treated))];
-    if !selection.covariate_names.is_empty() {
-        sentences.push(format!("The covariates were {}.", selection.covariate_names.join(", ")));
-    }
-    sentences
-}
-
-/// How models were fitted, given the numbers of folds and of repeats.
-fn learning(design: Option<[usize; 2]>, settings: &Settings) -> String {
-    let learner = match in_sentence(&settings.label(&nuisance::LEARNER)) {
-        auto if auto == "auto" => "a combination of linear and tree models".into(),
-        other => other,
-    };
-    match design {
-        None => String::new(),
-        Some([1, _]) => format!("{learner} on all the rows"),
-        Some([folds, 1]) => format!("{learner}, out of fold ({folds} folds)"),
-        Some([folds, repeats]) => format!("{learner}, out of fold ({folds} folds, drawn {repeats} times)"),
-    }
-}
-
-fn effect_methods(studied: &cate::Studied, settings: &Settings) -> String {
-    let learned = learning(studied.design, settings);
-    let calibrator = in_sentence(&settings.label(&pipeline::CALIBRATOR));
-    let origins = [
-        (source::SCORE, "Propensity scores", format!(", followed by {calibrator}")),
-        (source::MU0, "Outcomes under control", String::new()),
-        (source::MU1, "Outcomes under treatment", String::new()),
-        (source::PREDICTION, "Predicted effects", ", from the pseudo-outcomes (a DR-learner)".into()),
-    ];
-    let mut sentences = sample_sentences(&studied.selection);
-    sentences.extend(origins.map(|(role, what, how)| match settings.optional_text(&role) {
-        Some(column) => format!("{what} were taken from the column {column}."),
-        None => format!("{what} were estimated by {learned}{how}."),
-    }));
-    sentences.push(
-        "Doubly robust pseudo-outcomes were regressed on the predictions by least squares (with an HC1 standard error), \
-         by isotonic regression and by a monotone spline. Subgroups were proposed on a random half of the rows, and \
-         confirmed and estimated on the other."
-            .into(),
-    );
-    sentences.push(ASSUMPTIONS.into());
-    sentences.join(" ")
-}
-
-fn methods(findings: &ate::Findings, settings: &Settings) -> String {
-    let analysis = &findings.analysis;
-    let label = |parameter| in_sentence(&settings.label(parameter));
-    let (mut sentences, learned) = (sample_sentences(&analysis.selection), learning(analysis.design, settings));
-    sentences.push(match settings.optional_text(&source::SCORE) {
-        Some(column) => format!("Propensity scores were taken from the column {column}."),
-        None => format!("Propensity scores were estimated by {learned}."),
-    });
-    if analysis.pipeline.calibrator.name != "none" {
-        sentences.push(format!("They were calibrated by {}.", label(&pipeline::CALIBRATOR)));
-    }
-    if !analysis.sample.outcome_models.is_empty() {
-        sentences.push(format!("The outcome under each arm was predicted by {learned}."));
-    }
-    if analysis.sample.is_corrected() {
-        sentences.push("Those predictions were corrected by a linear regression of their residuals.".into());
-    }
-    sentences.push(format!(
-        "The effect was averaged over {}. Estimator: {}.",
-        label(&pipeline::ESTIMAND),
-        settings.label(&pipeline::ESTIMATOR)
-    ));
-    sentences.push(match findings.resamples {
-        0 if analysis.pipeline.method.estimator.name == "matching" && analysis.pipeline.method.replacement => {
-            "The 95% interval uses the standard error of Abadie and Imbens.".into()
-        }
-        0 => "The 95% interval comes from the estimator's influence function.".into(),
-        resamples => format!(
-            "The 95% interval comes from {} bootstrap resamples, each fitted and calibrated afresh.",
-            count(resamples)
-        ),
-    });
-    sentences.push(ASSUMPTIONS.into());
-    sentences.join(" ")
 }

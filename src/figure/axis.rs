@@ -61,6 +61,16 @@ impl Axis {
         Self::linear(&self.title, self.from.min(low - spare), self.to.max(high + spare))
     }
 
+    /// From three to six multiples of a round step that lie on a linear axis.
+    pub fn round_values(&self) -> Vec<f64> {
+        let step = round_below((self.to - self.from) / 2.3);
+        let first = (self.from / step).ceil();
+        (0..6)
+            .map(|count| (first + f64::from(count)) * step)
+            .take_while(|&value| value <= self.to * (1.0 + 1e-9))
+            .collect()
+    }
+
     /// How far along the axis a value lies: 0 at one end and 1 at the other.
     pub fn share(&self, value: f64) -> f64 {
         let share = match self.scale {

@@ -47,6 +47,15 @@ pub fn percent(share: f64) -> String {
     if share.is_finite() { format!("{}%", fixed(100.0 * share, 0)) } else { "–".into() }
 }
 
+/// With a decimal, and more for a rare event.
+pub fn percent_of_risk(risk: f64) -> String {
+    if risk > 0.0 && risk < 0.01 {
+        format!("{}%", significant(100.0 * risk, 2))
+    } else {
+        format!("{}%", fixed(100.0 * risk, 1))
+    }
+}
+
 /// To the precision that a standard error warrants.
 pub fn with_error(value: f64, se: f64) -> String {
     if (1e-7..1e7).contains(&se) { fixed(value, decimals_for(se, 2)) } else { number(value) }
@@ -67,4 +76,8 @@ fn decimals_for(value: f64, digits: usize) -> usize {
     let scientific = format!("{value:.*e}", digits - 1);
     let exponent: i32 = scientific.rsplit('e').next().and_then(|text| text.parse().ok()).unwrap_or(0);
     (digits as i32 - 1 - exponent).max(0) as usize
+}
+
+pub fn p_value(p: f64) -> String {
+    if p < 1e-4 { "below 0.0001".into() } else { significant(p, 2) }
 }

@@ -5,13 +5,13 @@ use super::format::{count, counted, fixed, percent, trimmed};
 use super::reliability::{CALIBRATED, RAW};
 use super::replicates::{self, Labelled};
 use super::{Body, Figure, View, in_sentence};
+use crate::infer::Effect;
 use crate::learn::{Setting, Trial};
-use crate::numeric::math::interval;
-use crate::numeric::summary::{mean, standard_error_of_mean};
+use crate::numeric::summary::{mean, variance};
 use crate::parameter::Settings;
+use crate::study::fitting::{LEARNER, LEARNERS};
 use crate::study::learners::process::CONFOUNDERS;
 use crate::study::learners::{Findings, Group};
-use crate::study::nuisance::{LEARNER, LEARNERS};
 use crate::study::pipeline::CALIBRATOR;
 use crate::study::replicates::{Outcomes, Shown};
 
@@ -54,7 +54,7 @@ fn learner_phrase(settings: &Settings) -> String {
 }
 
 fn weight_sentence(shown: &Shown) -> String {
-    let rows: usize = shown.raw.reliability.bins.iter().map(|bin| bin.count).sum();
+    let rows: usize = shown.raw.reliabilities[0].bins.iter().map(|bin| bin.count).sum();
     match shown.raw.max_weight {
         f64::INFINITY => " One raw score gives its row an infinite weight.".into(),
         weight if weight > (HEAVY_SHARE * rows as f64).max(100.0) => {
@@ -121,7 +121,7 @@ fn broken(learners: &[[Outcomes; CONFOUNDERS.len()]], shown_label: &str) -> Figu
         let dot = |(row, outcomes): (usize, &Outcomes)| {
             let errors: Vec<f64> = outcomes.pairs.iter().map(|pair| pair[side].error).collect();
             let (bias, height) = (mean(&errors), row as f64 + 0.3 * side as f64 - 0.15);
-            let range = interval(bias, standard_error_of_mean(&errors));
+            let range = Effect::new(bias, variance(&errors) / errors.len() as f64, 0.0, f64::INFINITY).ci;
             Dot::at(bias, height).interval(range).note(counted(errors.len(), "replicate"))
         };
         variants.iter().enumerate().map(dot).collect()

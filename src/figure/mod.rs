@@ -10,6 +10,7 @@ mod learners;
 pub mod reading;
 mod reliability;
 mod replicates;
+mod sample;
 mod sheet;
 
 use crate::study::{Findings, Report};
@@ -36,6 +37,8 @@ pub struct Figure {
     pub place: Place,
     pub section: Section,
     pub body: Body,
+    /// All the values, where a chart has room for only some.
+    pub values: Option<Table>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,6 +92,7 @@ impl Figure {
             place: Place::Half,
             section: Section::Effect,
             body: body.into(),
+            values: None,
         }
     }
 
@@ -106,9 +110,9 @@ impl Figure {
 
     /// The figure's values, with a chart's numbers written by `write`.
     pub fn table(&self, write: fn(f64) -> String) -> Table {
-        match &self.body {
-            Body::Chart(chart) => chart.table(write),
-            Body::Table(table) => table.clone(),
+        match (&self.body, &self.values) {
+            (Body::Table(table), _) | (_, Some(table)) => table.clone(),
+            (Body::Chart(chart), None) => chart.table(write),
         }
     }
 }

@@ -29,9 +29,9 @@ pub struct Labelled<'a> {
 pub fn top(shown: &Shown, effects: [f64; 2]) -> [Figure; 2] {
     let ideal = shown.ideal.as_ref();
     let series = reliability::series(
-        ideal.map(|ideal| &ideal.reliability),
-        &shown.raw.reliability,
-        &shown.calibrated.reliability,
+        ideal.map(|ideal| &ideal.reliabilities[0]),
+        &shown.raw.reliabilities[0],
+        &shown.calibrated.reliabilities[0],
     );
     let diagram =
         Figure::new("reliability", "Are the scores real probabilities?", reliability::panel(&series, Some(12.0)))
@@ -44,14 +44,14 @@ pub fn top(shown: &Shown, effects: [f64; 2]) -> [Figure; 2] {
         .collect();
     let mut layers = vec![Layer::new("True effect", Ink::Truth, Mark::VerticalRule(shown.true_effect))];
     for (row, &((label, ink), assessment)) in rows.iter().enumerate() {
-        let effect = assessment.effect;
+        let effect = assessment.effect();
         let dot = Dot::at(effect.estimate, row as f64).interval(effect.ci).label(number(effect.estimate));
         layers.push(Layer::new(label, ink, Mark::Dots(vec![dot])).unlisted());
     }
     let names = Axis::bands("Scores used", rows.iter().map(|((label, _), _)| *label));
     // A wild estimate goes off the scale before it squeezes the others into a point.
     let reach = MOST_STRETCH * (effects[1] - effects[0]);
-    let ends = rows.iter().flat_map(|(_, assessment)| assessment.effect.ci).filter(|end| end.is_finite());
+    let ends = rows.iter().flat_map(|(_, assessment)| assessment.effect().ci).filter(|end| end.is_finite());
     let x = Axis::linear("Estimated effect", effects[0], effects[1])
         .holding(ends.map(|end| end.clamp(effects[0] - reach, effects[1] + reach)));
     let estimates = Panel::new(x, names, layers);
@@ -62,7 +62,7 @@ pub fn top(shown: &Shown, effects: [f64; 2]) -> [Figure; 2] {
 
 /// "put the effect at 2.8; the truth is 5. After Platt scaling it is 4.9."
 pub fn outcome_sentence(shown: &Shown, calibrator: &str) -> String {
-    let [raw, calibrated] = [&shown.raw, &shown.calibrated].map(|side| side.effect.estimate);
+    let [raw, calibrated] = [&shown.raw, &shown.calibrated].map(|side| side.effect().estimate);
     let before =
         if raw.is_finite() { format!("put the effect at {}", legible(raw, 1)) } else { "give no estimate".into() };
     let truth = fixed(shown.true_effect, 1);

@@ -6,7 +6,9 @@ impl Figure {
     /// The header and the rows. A chart's values have full precision, and a table's have the digits on show.
     pub fn sheet(&self) -> Vec<Vec<String>> {
         let Table { header, rows } = match &self.body {
-            Body::Chart(chart) => chart.table(|value| value.to_string()),
+            Body::Chart(chart) => {
+                self.values.as_ref().map_or_else(|| chart.table(|value| value.to_string()), Table::plain)
+            }
             Body::Table(table) => table.plain(),
         };
         [distinct(header)].into_iter().chain(rows).collect()

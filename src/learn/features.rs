@@ -44,14 +44,26 @@ pub struct Task<'a> {
     pub family: Family,
     /// A value for every row of `features`. Only those of the `train` rows are read.
     pub target: &'a [f64],
+    /// By row number, and positive in the `train` rows. `None` where each counts once.
+    pub weights: Option<&'a [f64]>,
     /// Row numbers, ascending and without repeats.
     pub train: &'a [u32],
     pub test: &'a [u32],
 }
 
 impl Task<'_> {
+    #[inline(always)]
+    pub(super) fn weight(&self, row: u32) -> f64 {
+        self.weights.map_or(1.0, |weights| weights[row as usize])
+    }
+
+    pub(super) fn total_weight(&self, rows: &[u32]) -> f64 {
+        self.weights.map_or(rows.len() as f64, |weights| rows.iter().map(|&row| weights[row as usize]).sum())
+    }
+
     pub(super) fn design(&self) -> Design {
         Design::new(&self.features.columns(), self.features.nonzero(), Some(self.train), self.target.len())
+            .weighted(self.weights.map(|weights| gather(weights, self.train)))
     }
 
     /// The function's value at every row. A column that is mostly 0 costs only as much as its other rows.
@@ -76,8 +88,8 @@ impl Task<'_> {
 
     /// The target's mean over the training rows, and 0 if there are none. It is exact for a constant target.
     pub(super) fn target_mean(&self) -> f64 {
-        let values = self.train.iter().map(|&row| self.target[row as usize]);
-        let Some(first) = values.clone().next() else { return 0.0 };
-        first + values.map(|y| y - first).sum::<f64>() / self.train.len() as f64
+        let Some(first) = self.train.first().map(|&row| self.target[row as usize]) else { return 0.0 };
+        let gaps = self.train.iter().map(|&row| self.weight(row) * (self.target[row as usize] - first));
+        first + gaps.sum::<f64>() / self.total_weight(self.train)
     }
 }

@@ -1,9 +1,9 @@
 //! What to fit, and how hard to try.
 
 use crate::numeric::random::Seed;
-use std::rc::Rc;
+use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Learner {
     Auto,
     /// Least squares, where the target is continuous.
@@ -15,7 +15,7 @@ pub enum Learner {
 }
 
 /// Which grids to tune over. Those of Gutman, Karavani and Shimoni (2024) come with 10 by 10 folds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Preset {
     Quick,
     PaperSimple,
@@ -23,7 +23,7 @@ pub enum Preset {
 }
 
 /// `None` and empty lists leave the choice to the preset. A list is tuned; one value is used as it is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Fitting {
     pub learner: Learner,
     pub preset: Preset,
@@ -56,6 +56,20 @@ impl Fitting {
         }
     }
 
+    /// Without the settings that its learner ignores, so that changing them does not refit it.
+    pub fn essential(mut self) -> Self {
+        if !matches!(self.learner, Learner::Lasso | Learner::Ridge) {
+            self.penalty.clear();
+        }
+        if !matches!(self.learner, Learner::Boosting | Learner::Auto) {
+            self.learning_rate.clear();
+            if self.learner != Learner::Forest {
+                (self.trees, self.depth) = (Vec::new(), Vec::new());
+            }
+        }
+        self
+    }
+
     pub(super) fn sets_trees(&self) -> bool {
         !(self.trees.is_empty() && self.depth.is_empty() && self.learning_rate.is_empty())
     }
@@ -81,16 +95,6 @@ impl Fitting {
     }
 }
 
-/// What to predict from the covariates.
-#[derive(Clone, Debug)]
-pub enum Model {
-    Propensity,
-    /// The outcome under control and under treatment.
-    Outcome,
-    /// These pseudo-outcomes, which makes a DR-learner.
-    Effect(Rc<Vec<f64>>),
-}
-
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum LearnError {
     #[error("There are no covariates to learn from. Choose at least one.")]
@@ -101,6 +105,10 @@ pub enum LearnError {
     Folds { folds: usize, most: usize },
     #[error("With this many rows, \"repeats\" can be at most {most}. Large samples gain nothing from more.")]
     Repeats { most: usize },
-    #[error("Only {count} of the rows are {arm}, and out-of-fold predictions need at least 2. Use a larger sample.")]
-    SmallArm { arm: &'static str, count: usize },
+    #[error("The sample has only {count} {arm}, and out-of-fold predictions need at least 2. Use a larger sample.")]
+    SmallArm { arm: String, count: usize },
+    #[error(
+        "A logistic model of {arms} arms on {columns} columns has too many terms. Use the learner auto, or fewer columns."
+    )]
+    TooManyTerms { arms: usize, columns: usize },
 }

@@ -37,6 +37,8 @@ struct Forest<'a> {
     centre: f64,
     /// The current tree's fixed-point units in one unit of the target.
     scale: f64,
+    /// The training rows' weights so far, where rows are drawn in proportion to them.
+    running_weights: Vec<f64>,
     /// By row number: the target and 1, times how often the row was drawn.
     row_sums: Vec<Sums>,
     /// For each depth and by row number, the sum of the trees' values.
@@ -54,6 +56,10 @@ impl<'a> Forest<'a> {
             Family::Binary => (bins.columns.len().isqrt(), 0.0),
             Family::Continuous => (bins.columns.len() / 3, task.target_mean()),
         };
+        let running = task.train.iter().scan(0.0, |total, &row| {
+            *total += task.weight(row);
+            Some(*total)
+        });
         Self {
             task,
             bins,
@@ -63,6 +69,7 @@ impl<'a> Forest<'a> {
             columns_per_node,
             centre,
             scale: 1.0,
+            running_weights: running.take_while(|_| task.weights.is_some()).collect(),
             row_sums: vec![Sums::ZERO; task.target.len()],
             totals: vec![vec![0.0; task.target.len()]; depths.len()],
             candidates: Candidates::new(task.target.len()),
@@ -76,7 +83,16 @@ impl<'a> Forest<'a> {
         let Task { train, test, target, family, .. } = self.task;
         let mut stream = seed.stream("bootstrap");
         let mut draws = vec![0; train.len()];
-        (0..train.len()).for_each(|_| draws[stream.below(train.len())] += 1);
+        for _ in 0..train.len() {
+            let place = match self.running_weights.split_last() {
+                Some((total, before)) => {
+                    let point = total * stream.uniform();
+                    before.partition_point(|&weight| weight <= point)
+                }
+                None => stream.below(train.len()),
+            };
+            draws[place] += 1;
+        }
         let values = gather(target, train);
         if family == Family::Continuous {
             let sizes = values.iter().zip(&draws).map(|(y, &count)| (y - self.centre).abs() * f64::from(count));

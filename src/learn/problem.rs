@@ -1,16 +1,18 @@
 //! One fold's fitting problem.
 
 use super::features::{Features, Task};
-use super::folds::{Folds, Strata, split_rows};
 use crate::numeric::random::Seed;
-use crate::numeric::summary::{extent, mean_squared_difference};
+use crate::numeric::summary::extent;
 use crate::numeric::vector::gather;
+use crate::sample::folds::{Folds, split_rows};
+use crate::sample::{Arms, Sampling};
 
 #[derive(Clone, Copy)]
 pub(super) struct Problem<'a> {
     pub task: Task<'a>,
-    pub strata: Strata<'a>,
-    /// Where each test row needs a prediction under each arm: the covariates, followed by the treatment.
+    pub arms: &'a Arms,
+    pub sampling: &'a Sampling,
+    /// Where each test row needs a prediction under each arm: the covariates, followed by the arms' dummies.
     pub joint: Option<&'a Features>,
     pub seed: Seed,
 }
@@ -22,41 +24,40 @@ impl Problem<'_> {
             return vec![fit(0, self)];
         }
         let rows = self.task.train;
-        let (controls, treated) =
-            split_rows(rows.iter().copied(), |at| self.strata.treatment[rows[at] as usize] == 1.0);
-        let mut fit_arm = |arm: usize, train: &[u32]| {
-            let (task, seed) = (Task { train, ..self.task }, self.seed.child("arm", arm));
+        let fit_arm = |arm: usize| {
+            let (_, train) = split_rows(rows.iter().copied(), |at| self.arms.of(rows[at] as usize) == arm);
+            let (task, seed) = (Task { train: &train, ..self.task }, self.seed.child("arm", arm));
             fit(arm, &Problem { task, seed, joint: None, ..*self })
         };
-        vec![fit_arm(0, &controls), fit_arm(1, &treated)]
+        self.arms.all().map(fit_arm).collect()
     }
 
     /// A random share of the training rows, to bound the effort on large data.
     pub fn thinned(&self, wanted: usize) -> Vec<u32> {
         const LEAST_PER_ARM: f64 = 500.0;
-        let (rows, treatment) = (self.task.train, self.strata.treatment);
-        let treated: f64 = rows.iter().map(|&row| treatment[row as usize]).sum();
+        let (rows, mut counts) = (self.task.train, vec![0.0; self.arms.count()]);
+        rows.iter().for_each(|&row| counts[self.arms.of(row as usize)] += 1.0);
         let share = wanted as f64 / rows.len() as f64;
-        let mut shares = [rows.len() as f64 - treated, treated].map(|count| share.max(LEAST_PER_ARM / count));
+        let mut shares: Vec<f64> = counts.iter().map(|count| share.max(LEAST_PER_ARM / count)).collect();
         if self.joint.is_none() {
             // Only a model that knows each row's arm can have the arms thinned unequally.
-            shares = [shares[0].max(shares[1]); 2];
+            shares = vec![extent(&shares).1; shares.len()];
         }
         let mut coins = self.seed.stream("thinning");
-        rows.iter().copied().filter(|&row| coins.uniform() < shares[treatment[row as usize] as usize]).collect()
+        rows.iter().copied().filter(|&row| coins.uniform() < shares[self.arms.of(row as usize)]).collect()
     }
 
     pub fn arm_count(&self) -> usize {
-        1 + usize::from(self.joint.is_some())
+        if self.joint.is_some() { self.arms.count() } else { 1 }
     }
 
     /// Which of the predictions for a row can be compared with its target.
     pub fn own_arm(&self, row: usize) -> usize {
-        usize::from(self.joint.is_some() && self.strata.treatment[row] == 1.0)
+        if self.joint.is_some() { self.arms.of(row) } else { 0 }
     }
 
     pub fn inner_folds(&self, count: usize) -> Folds {
-        self.strata.divide(self.task.train.to_vec(), count, self.seed.child("inner", 0))
+        self.sampling.folds(self.arms, self.task.train.to_vec(), count, self.seed.child("inner", 0))
     }
 }
 
@@ -66,7 +67,8 @@ pub(super) fn constant_target(task: &Task) -> Option<f64> {
     (low == high).then_some(low)
 }
 
-/// The sum of squared errors on the test rows.
+/// The weighted sum of squared errors on the test rows.
 pub(super) fn squared_error(task: &Task, predictions: &[f64]) -> f64 {
-    mean_squared_difference(&gather(task.target, task.test), predictions) * task.test.len() as f64
+    let errors = task.test.iter().zip(predictions).map(|(&row, fitted)| (row, task.target[row as usize] - fitted));
+    errors.map(|(row, error)| task.weight(row) * error * error).sum()
 }

@@ -42,7 +42,7 @@ fn run_trials(grid: &Grid, problem: &Problem, fold_count: usize) -> Vec<Trial> {
         let task = Task { train: &train, test: &test, ..problem.task };
         let mut next = 0;
         grid.predict(&task, problem.seed.child("inner fold", fold), &mut |predictions| {
-            trials[next].loss += squared_error(&task, &predictions) / problem.task.train.len() as f64;
+            trials[next].loss += squared_error(&task, &predictions) / problem.task.total_weight(problem.task.train);
             next += 1;
         });
     }

@@ -5,9 +5,6 @@ use wide::{f64x2, u64x2};
 
 pub use libm::{exp, log as ln};
 
-/// The 97.5th percentile of the standard normal distribution.
-pub const Z_95: f64 = 1.959_963_984_540_054;
-
 /// Two parts of ln 2. The first is short, so that its multiples are exact.
 const LN2_HIGH: f64 = 0.693_147_180_369_123_8;
 const LN2_LOW: f64 = 1.908_214_929_270_587_7e-10;
@@ -76,25 +73,4 @@ pub fn ln_lanes(x: f64x2) -> f64x2 {
 
 pub fn logit(p: f64) -> f64 {
     ln(p / (1.0 - p))
-}
-
-/// The chance that a standard normal variable exceeds `z`.
-pub fn normal_tail(z: f64) -> f64 {
-    0.5 * libm::erfc(z / std::f64::consts::SQRT_2)
-}
-
-/// Student's 97.5th percentile over the normal one, by Fisher's expansion: within 1% from 3 degrees of freedom.
-pub fn t_over_z(freedom: f64) -> f64 {
-    let z2 = Z_95 * Z_95;
-    let terms = [
-        (z2 + 1.0) / 4.0,
-        ((5.0 * z2 + 16.0) * z2 + 3.0) / 96.0,
-        (((3.0 * z2 + 19.0) * z2 + 17.0) * z2 - 15.0) / 384.0,
-    ];
-    1.0 + terms.iter().rev().fold(0.0, |later, term| (term + later) / freedom)
-}
-
-/// The normal 95% interval.
-pub fn interval(estimate: f64, se: f64) -> [f64; 2] {
-    [estimate - Z_95 * se, estimate + Z_95 * se]
 }

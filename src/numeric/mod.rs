@@ -1,7 +1,7 @@
 //! Solvers and arithmetic that know nothing of causal inference.
 
 pub mod cholesky;
-pub mod influence;
+pub mod distribution;
 pub mod isotonic;
 pub mod math;
 pub mod random;

@@ -10,7 +10,7 @@ use wide::f64x2;
 /// A key to a family of independent streams: `seed.child("replicate", 3).stream("folds")`.
 ///
 /// A stream depends on its path alone, never on what else was drawn, so work can be shared out in any order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Seed(u64);
 
 impl Seed {

@@ -37,6 +37,11 @@ impl Ranking {
         values
     }
 
+    /// The rows by rank.
+    pub fn rows(&self, row_count: usize) -> Vec<u32> {
+        self.order.clone().unwrap_or_else(|| (0..row_count as u32).collect())
+    }
+
     /// The row that has this rank, counting from 0.
     pub fn row(&self, rank: usize) -> usize {
         self.order.as_ref().map_or(rank, |order| order[rank] as usize)

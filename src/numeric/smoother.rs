@@ -3,7 +3,7 @@
 //! Neighbouring rows are pooled into cells that are narrow beside the window, and the fit is made at each cell, so
 //! the time is linear in the rows. Up to 255 rows, each distinct `x` is a cell and the fit is exact.
 
-use super::vector::{add_lanes, sum_lanes, sums_lanes};
+use super::vector::{add_lanes, sum, sum_lanes, sums_lanes};
 use std::array::from_fn;
 use wide::f64x2;
 
@@ -28,9 +28,9 @@ struct Cells {
     xy: Vec<f64>,
 }
 
-/// `x` is ascending and not empty.
-pub fn fit(x: &[f64], y: &[f64]) -> Curve {
-    let cells = pool(x, y);
+/// `x` is ascending and not empty. Weights are positive, and have no say in the windows.
+pub fn fit(x: &[f64], y: &[f64], weights: &[f64]) -> Curve {
+    let cells = pool(x, y, weights);
     let mut knots = cells.x_mean.clone();
     knots.insert(0, x[0]);
     knots.push(x[x.len() - 1]);
@@ -39,18 +39,19 @@ pub fn fit(x: &[f64], y: &[f64]) -> Curve {
 }
 
 impl Curve {
-    /// The mean of `|curve(x) - x|` over the ascending `x` that it was fitted to.
-    pub fn mean_distance_from_diagonal(&self, x: &[f64]) -> f64 {
+    /// The weighted mean of `|curve(x) - x|` over the ascending `x` that it was fitted to.
+    pub fn mean_distance_from_diagonal(&self, x: &[f64], weights: &[f64]) -> f64 {
         let mut total = 0.0;
         let mut rest = x;
         for (knot, (&from, &level)) in self.x.iter().zip(&self.y).enumerate() {
             let (to, next_level) = self.x.get(knot + 1).map_or((f64::INFINITY, level), |&to| (to, self.y[knot + 1]));
             let (segment, after) = rest.split_at(rest.partition_point(|&value| value < to));
             let slope = (next_level - level) / (to - from).max(f64::MIN_POSITIVE);
-            total += sum_lanes([segment], |[x]| ((x - from) * slope + level - x).abs());
+            let weights = &weights[x.len() - rest.len()..];
+            total += sum_lanes([segment, weights], |[x, w]| w * ((x - from) * slope + level - x).abs());
             rest = after;
         }
-        total / x.len() as f64
+        total / sum(weights)
     }
 }
 
@@ -65,7 +66,7 @@ fn radius(x: &[f64], at: f64) -> f64 {
     (at - x[start]).max(x[start + window - 1] - at)
 }
 
-fn pool(x: &[f64], y: &[f64]) -> Cells {
+fn pool(x: &[f64], y: &[f64], weights: &[f64]) -> Cells {
     let most_rows = (x.len() / MIN_CELLS).max(1);
     let mut cells = Cells::default();
     let mut start = 0;
@@ -75,12 +76,15 @@ fn pool(x: &[f64], y: &[f64]) -> Cells {
         // Only a run of ties takes a cell past its limit, so the search can nearly always stay short.
         let limit = if x.get(start + most_rows).is_some_and(|&next| next > last) { start + most_rows } else { x.len() };
         let end = start + x[start..limit].partition_point(|&value| value <= last);
-        let (x, y) = (&x[start..end], &y[start..end]);
-        let count = x.len() as f64;
-        let x_mean = first + sum_lanes([x], |[x]| x - first) / count;
+        let (x, y, weights) = (&x[start..end], &y[start..end], &weights[start..end]);
+        let [count, offset] = sums_lanes([x, weights], |[x, w]| [w, w * (x - first)]);
+        let x_mean = first + offset / count;
         cells.x_mean.push(x_mean);
         cells.count.push(count);
-        let [y_sum, xx, xy] = sums_lanes([x, y], |[x, y]| [y, (x - x_mean) * (x - x_mean), (x - x_mean) * y]);
+        let [y_sum, xx, xy] = sums_lanes([x, y, weights], |[x, y, w]| {
+            let moment = w * (x - x_mean);
+            [w * y, moment * (x - x_mean), moment * y]
+        });
         cells.y_sum.push(y_sum);
         cells.xx.push(xx);
         cells.xy.push(xy);

@@ -1,6 +1,6 @@
 //! Means, spreads and quantiles. Each is NaN where there are too few values.
 
-use super::vector::{sum, sum_lanes};
+use super::vector::{dot, sum, sum_lanes};
 use wide::f64x2;
 
 pub fn mean(values: &[f64]) -> f64 {
@@ -47,4 +47,14 @@ pub fn quantile(sorted: &[f64], share: f64) -> f64 {
 pub fn sorted(mut values: Vec<f64>) -> Vec<f64> {
     values.sort_unstable_by(f64::total_cmp);
     values
+}
+
+pub fn weighted_mean(values: &[f64], weights: &[f64]) -> f64 {
+    dot(values, weights) / sum(weights)
+}
+
+/// `Σ w (x - m)² / (1 - Σ w²)` with `Σ w = 1`, which equal weights make the usual one.
+pub fn weighted_variance(values: &[f64], weights: &[f64]) -> f64 {
+    let (centre, total) = (weighted_mean(values, weights), sum(weights));
+    sum_lanes([values, weights], |[x, w]| w * (x - centre) * (x - centre)) / (total - dot(weights, weights) / total)
 }

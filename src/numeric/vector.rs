@@ -76,3 +76,8 @@ pub fn gather<T: Copy>(values: &[T], rows: &[u32]) -> Vec<T> {
 pub fn scattered(index: usize, count: usize) -> usize {
     ((u64::from((index as u32).wrapping_mul(0x9e37_79b9)) * count as u64) >> 32) as usize
 }
+
+/// The product at each place.
+pub fn times(left: &[f64], right: &[f64]) -> Vec<f64> {
+    left.iter().zip(right).map(|(x, y)| x * y).collect()
+}

@@ -63,9 +63,14 @@ impl Settings {
         }
     }
 
-    /// [`Value::Absent`] for a parameter that the study does not have.
+    pub fn declares(&self, parameter: &Parameter) -> bool {
+        self.values.iter().any(|(own, _)| own.name == parameter.name)
+    }
+
+    /// To read a parameter that the study does not declare is a fault in the study.
     pub fn get(&self, parameter: &Parameter) -> &Value {
-        self.values.iter().find(|(own, _)| own.name == parameter.name).map_or(&Value::Absent, |(_, value)| value)
+        let found = self.values.iter().find(|(own, _)| own.name == parameter.name);
+        &found.unwrap_or_else(|| panic!("the parameter {} is not declared", parameter.name)).1
     }
 
     pub fn optional_number(&self, parameter: &Parameter) -> Option<f64> {

@@ -2,11 +2,11 @@
 
 use super::Simulated;
 use crate::numeric::random::Seed;
-use crate::sample::{Covariate, Observed};
+use crate::sample::{Covariates, ModelColumn, Observed};
 use std::rc::Rc;
 
 /// What the analyst sees of the simple process's first confounder, X1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Confounder {
     Measured,
     Omitted,
@@ -20,7 +20,7 @@ impl Confounder {
     /// The same rows of the simple process, with the same truth.
     pub fn apply(self, simulated: &Simulated, seed: Seed) -> Simulated {
         let mut observed = Observed::clone(&simulated.observed);
-        let columns = &mut observed.covariates.columns;
+        let mut columns = observed.covariates.columns;
         match self {
             Self::Measured => {}
             Self::Omitted => drop(columns.remove(0)),
@@ -28,9 +28,10 @@ impl Confounder {
                 let shift = if self == Self::Shifted { 2.0 } else { 0.0 };
                 let mut errors = seed.stream("measurement error");
                 let values = columns[0].values.iter().map(|x| x + errors.normal() + shift).collect();
-                columns[0] = Covariate::new(&columns[0].name, values);
+                columns[0] = ModelColumn::new(&columns[0].name, values);
             }
         }
+        observed.covariates = Covariates::of_numbers(columns);
         Simulated { observed: Rc::new(observed), truth: simulated.truth.clone() }
     }
 }

@@ -4,14 +4,14 @@ use super::{Simulated, Truth};
 use crate::numeric::math::{exp, expit, expit_all};
 use crate::numeric::random::Seed;
 use crate::numeric::vector::{add_scaled, choose, map_lanes};
-use crate::sample::{Covariate, Covariates, Observed};
+use crate::sample::{Covariates, ModelColumn, Observed};
 use std::rc::Rc;
 
 /// How far the linear effect and the step rise. Any more would take a risk past 1.
 const RISE: f64 = 0.25;
 
 /// How the true effect depends on the covariate.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Shape {
     Demo,
     None,
@@ -59,8 +59,8 @@ pub fn generate(row_count: usize, shape: Shape, seed: Seed) -> EffectSample {
     let outcome = seed.stream("outcome").bernoullis(&own_risks);
 
     let effects = risks[1].iter().zip(&risks[0]).map(|(mu1, mu0)| mu1 - mu0).collect();
-    let covariates = Covariates { columns: vec![Covariate::new("W", covariate)], categories: Vec::new() };
-    let observed = Rc::new(Observed { treatment, outcome, covariates });
+    let covariates = Covariates::of_numbers(vec![ModelColumn::new("W", covariate)]);
+    let observed = Rc::new(Observed::simple(&treatment, outcome, covariates));
     EffectSample {
         simulated: Simulated { observed, truth: Truth { propensity: Some(propensity), effects } },
         outcome_models: risks,
@@ -84,7 +84,7 @@ impl EffectSample {
 }
 
 /// Changes to the predictor `expit(1 + W) - 0.45`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Predictor {
     pub shift: f64,
     /// Stretches it about its value at `W = 0`. Zero makes it constant, and less turns it backwards.

@@ -5,7 +5,7 @@ use crate::numeric::math::expit_all;
 use crate::numeric::random::Seed;
 use crate::numeric::rank::Ranking;
 use crate::numeric::vector::add_scaled;
-use crate::sample::{Covariate, Covariates, Observed};
+use crate::sample::{Covariates, ModelColumn, Observed};
 use std::rc::Rc;
 
 pub const EFFECT: f64 = 5.0;
@@ -33,9 +33,9 @@ pub fn generate(row_count: usize, seed: Seed) -> (Simulated, Vec<f64>) {
 
     let ranking = Ranking::of(&log_odds);
     let arrange = |values: &[f64]| ranking.arrange(values).into_owned();
-    let columns = covariates.iter().zip(1..).map(|(values, j)| Covariate::new(format!("X{j}"), arrange(values)));
-    let covariates = Covariates { columns: columns.collect(), categories: Vec::new() };
-    let observed = Rc::new(Observed { treatment: arrange(&treatment), outcome: arrange(&outcome), covariates });
+    let columns = covariates.iter().zip(1..).map(|(values, j)| ModelColumn::new(format!("X{j}"), arrange(values)));
+    let covariates = Covariates::of_numbers(columns.collect());
+    let observed = Rc::new(Observed::simple(&arrange(&treatment), arrange(&outcome), covariates));
     let truth = Truth { propensity: Some(arrange(&propensity)), effects: vec![EFFECT; row_count] };
     (Simulated { observed, truth }, arrange(&log_odds))
 }

@@ -1,105 +1,53 @@
 //! One set of scores on one sample: the estimate with its interval, and the diagnostics.
 
-use super::pipeline::{Pipeline, Sample};
-use crate::calibrate::propensity::{Calibration, Scores};
+use super::pipeline::Pipeline;
+use super::results::{FirstTwo, Measures, Results};
+use crate::diagnose::balance::Balance;
+use crate::diagnose::overlap::positivity_notice;
 use crate::diagnose::reliability::{Binning, Reliability};
-use crate::diagnose::scoring;
-use crate::estimate::small_sample::unseen_variance;
-use crate::estimate::{Estimate, Input, Origin, Spread, effective_sizes};
+use crate::diagnose::{BeforeAfter, scoring};
+use crate::estimate::{Input, Modelled};
+use crate::infer::{Adjusted, Effect, Estimates};
 use crate::notice::Notice;
-use crate::numeric::influence::LogisticFit;
-use crate::numeric::math::interval;
 use crate::numeric::summary::extent;
+use crate::weigh::{Propensity, Weighting};
+use crate::words::joined;
 use serde::Serialize;
 
-/// A calibrated score nearer than this to 0 or 1 is noted.
-const POSITIVITY: f64 = 0.001;
-
-/// The fits behind a set of scores, which its standard errors allow for.
-#[derive(Clone, Copy, Default)]
-pub struct Provenance<'a> {
-    /// The in-sample logistic model that gave the raw scores.
-    pub model: Option<&'a LogisticFit<'a>>,
-    /// The calibration, and the raw scores that it was fitted to.
-    pub calibration: Option<(&'a dyn Calibration, &'a Scores)>,
-}
-
-impl Provenance<'_> {
-    pub fn standard_error(&self, input: &Input, estimate: &Estimate) -> f64 {
-        let origin = if self.model.is_some() || self.calibration.is_some() { Origin::Fitted } else { Origin::Known };
-        match (input.method.estimator.spread)(input, &estimate.weighting, origin) {
-            _ if estimate.effect().is_nan() => f64::NAN,
-            Spread::StandardError(se) => se,
-            Spread::Influence(mut influence) => {
-                if let Some((calibration, raw)) = self.calibration {
-                    calibration.allow_for_fit(&mut influence, &raw.values, input.treatment);
-                }
-                if let Some(model) = self.model {
-                    influence.allow_for_fit(model, input.treatment);
-                }
-                influence.standard_error()
-            }
-        }
-    }
-
-    pub fn effect(&self, input: &Input, estimate: &Estimate) -> Effect {
-        let unseen = unseen_variance(input.treatment, input.outcome, &estimate.weighting.weights);
-        Effect::new(estimate.effect(), libm::hypot(self.standard_error(input, estimate), unseen.sqrt()))
-    }
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Effect {
-    pub estimate: f64,
-    pub se: f64,
-    pub ci: [f64; 2],
-}
-
-impl Effect {
-    pub fn new(estimate: f64, se: f64) -> Self {
-        Self { estimate, se, ci: interval(estimate, se) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Arms {
-    pub control: f64,
-    pub treated: f64,
-}
-
-impl From<[f64; 2]> for Arms {
-    fn from([control, treated]: [f64; 2]) -> Self {
-        Self { control, treated }
-    }
-}
-
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Assessment {
     #[serde(flatten)]
-    pub effect: Effect,
-    pub means: Arms,
+    pub results: Results,
+    /// With several arms, these four are means over their scores.
     pub ici: f64,
     pub brier: f64,
     pub log_loss: f64,
     pub auc: f64,
     pub max_smd: f64,
     pub max_weight: f64,
-    pub effective_size: Arms,
+    pub effective_size: FirstTwo,
     #[serde(skip)]
-    pub reliability: Reliability,
+    pub effective_sizes: Vec<f64>,
+    /// One for each score.
+    #[serde(skip)]
+    pub reliabilities: Vec<Reliability>,
     /// In the order of the balance's names.
     #[serde(skip)]
     pub smds: Vec<f64>,
 }
 
 impl Assessment {
+    pub fn effect(&self) -> Effect {
+        self.results.first.effect
+    }
+
     /// Says why a number is missing, for the scores of this name.
     pub fn absence_notice(&self, name: &str) -> Option<Notice> {
         let (code, missing, cause) = if self.max_weight.is_infinite() {
             ("infinite-weight", "estimate", "a row has no chance of the arm it is in, so its weight is infinite")
-        } else if !self.effect.se.is_finite() {
-            let missing = if self.effect.estimate.is_finite() { "interval" } else { "estimate" };
+        } else if !self.effect().se.is_finite() {
+            let missing = if self.effect().estimate.is_finite() { "interval" } else { "estimate" };
             ("no-estimate", missing, "too few rows carry any weight, or a few carry it all")
         } else if self.log_loss.is_infinite() {
             ("infinite-loss", "log loss", "a row has no chance of the arm it is in")
@@ -110,10 +58,13 @@ impl Assessment {
     }
 }
 
-/// Scores with their estimate and assessment.
+/// Scores with their weights, estimates and assessment.
 pub struct Assessed {
-    pub scores: Scores,
-    pub estimate: Estimate,
+    pub propensity: Propensity,
+    pub weighting: Weighting,
+    pub measures: Measures<Estimates>,
+    /// Each row's influence on the first contrast.
+    pub influence: Vec<f64>,
     pub assessment: Assessment,
 }
 
@@ -121,95 +72,93 @@ pub struct Assessed {
 #[derive(Clone, Copy)]
 pub struct Assessor<'a> {
     pub pipeline: &'a Pipeline,
-    pub sample: &'a Sample,
-    pub bins: Binning,
+    pub modelled: &'a Modelled,
+    pub balance: &'a Balance,
 }
 
-impl Assessor<'_> {
-    pub fn assess(&self, scores: Scores, provenance: Provenance) -> Assessed {
-        let input = self.pipeline.input(self.sample, &scores);
-        let estimate = Estimate::new(&input);
-        let (treatment, weights) = (input.treatment, &estimate.weighting.weights);
-        let reliability = Reliability::new(&scores, treatment, self.bins);
-        let smds = self.sample.balance.differences(weights);
-        let assessment = Assessment {
-            effect: provenance.effect(&input, &estimate),
-            means: estimate.means.into(),
-            ici: reliability.smooth.mean_distance_from_diagonal(&scores.ascending()),
-            brier: scoring::brier(&scores.values, treatment),
-            log_loss: scoring::log_loss(&scores.values, treatment),
-            auc: scoring::separation(&scores, treatment).auc,
-            max_smd: smds.iter().copied().fold(f64::NAN, f64::max),
-            max_weight: extent(weights).1,
-            effective_size: effective_sizes(treatment, weights).into(),
-            reliability,
-            smds,
-        };
-        Assessed { scores, estimate, assessment }
+impl<'a> Assessor<'a> {
+    pub fn input(&self, propensity: &'a Propensity) -> Input<'a> {
+        Input { method: &self.pipeline.method, modelled: self.modelled, propensity }
     }
 
-    /// The raw and the calibrated scores, and the calibration between them.
-    pub fn before_and_after(&self, raw: Scores, model: Option<&LogisticFit>) -> ([Assessed; 2], Box<dyn Calibration>) {
-        let raw = self.assess(raw, Provenance { model, calibration: None });
-        let (calibrated, calibration) = self.pipeline.calibrate(self.sample, &raw.scores);
-        let calibrated = self.assess(calibrated, Provenance { model, calibration: Some((&*calibration, &raw.scores)) });
-        ([raw, calibrated], calibration)
+    pub fn adjusted(&self, assessed: &'a Assessed) -> Adjusted<'a> {
+        Adjusted { input: self.input(&assessed.propensity), weighting: &assessed.weighting }
+    }
+
+    /// `bins` has a binning for each score.
+    pub fn assess(&self, propensity: Propensity, bins: &[Binning]) -> Assessed {
+        let (input, observed, chances) = (self.input(&propensity), &self.modelled.observed, &propensity.arm);
+        let weighting = input.weigh();
+        let influences = Measures::influences(&Adjusted { input, weighting: &weighting });
+        let (measures, weights, rows) = (influences.estimates(observed), &weighting.weights, influences.means.rows);
+        let reliability = |((scores, target), &binning)| Reliability::new(scores, target, binning);
+        let reliabilities: Vec<Reliability> = chances.judged().zip(bins).map(reliability).collect();
+        let (smds, effective_sizes) = (self.balance.differences(weights), observed.arms.effective_sizes(weights));
+        let assessment = Assessment {
+            results: Results::new(observed, &measures, weights),
+            ici: reliabilities.iter().map(|each| each.ici).sum::<f64>() / reliabilities.len() as f64,
+            brier: chances.average(scoring::brier),
+            log_loss: chances.average(scoring::log_loss),
+            auc: chances.average(|scores, target| scoring::separation(scores, target).auc),
+            max_smd: smds.iter().copied().fold(f64::NAN, f64::max),
+            max_weight: extent(weights).1,
+            effective_size: FirstTwo::of(&effective_sizes),
+            effective_sizes,
+            reliabilities,
+            smds,
+        };
+        let influence = rows[1].iter().zip(&rows[0]).map(|(own, reference)| own - reference).collect();
+        Assessed { propensity, weighting, measures, influence, assessment }
+    }
+
+    pub fn before_and_after(&self, raw: &Propensity, bins: &[Binning]) -> BeforeAfter<Assessed> {
+        // The raw scores go first, so that the calibrated ones can reuse their order.
+        let before = self.assess(raw.clone(), bins);
+        BeforeAfter { raw: before, calibrated: self.assess(raw.calibrated(self.pipeline.calibrator), bins) }
     }
 
     /// What a reader should know about the raw and the calibrated estimate.
-    pub fn notices(&self, both: &[Assessed; 2], calibration: &dyn Calibration) -> Vec<Notice> {
-        let calibrated = &both[1];
-        let mut notices: Vec<Notice> =
-            calibration.notice().into_iter().chain(calibrated.estimate.weighting.notice.clone()).collect();
+    pub fn notices(&self, BeforeAfter { raw, calibrated }: &BeforeAfter<Assessed>) -> Vec<Notice> {
+        let (chances, policy) = (&calibrated.propensity.arm, &self.pipeline.method.policy);
+        let mut notices: Vec<Notice> = chances.notices().chain(calibrated.weighting.notice.clone()).collect();
         notices.extend(
-            ["raw", "calibrated"].iter().zip(both).filter_map(|(name, side)| side.assessment.absence_notice(name)),
+            [raw.assessment.absence_notice("raw"), calibrated.assessment.absence_notice("calibrated")]
+                .into_iter()
+                .flatten(),
         );
-        notices
-            .extend(positivity_notice(&calibrated.scores.values, "trimming or the overlap estimand leaves them out"));
+        notices.extend(positivity_notice(chances, policy, "trimming or the overlap estimand leaves them out"));
         notices.extend(self.policy_notices(calibrated));
         notices
     }
 
     /// How trimming and the cap change the population.
     fn policy_notices(&self, calibrated: &Assessed) -> impl Iterator<Item = Notice> {
-        let policy = self.pipeline.method.policy;
-        let [controls, treated] = self.trimmed_rows(&calibrated.scores);
-        let trimmed = format!(
-            "Trimming leaves out {treated} treated rows and {controls} controls. The estimate describes only the rows \
-             whose calibrated score lies from {} to {}.",
-            policy.trim,
-            ((1.0 - policy.trim) * 1e9).round() / 1e9
-        );
-        let capped_rows = calibrated.estimate.weighting.weights.iter().filter(|&&weight| weight >= policy.cap).count();
+        let (policy, arms, trimmed) =
+            (self.pipeline.method.policy, &self.modelled.observed.arms, self.trimmed_rows(&calibrated.propensity));
+        let trimmed = trimmed.iter().any(|&rows| rows > 0).then(|| {
+            let rows = joined(arms.all().rev().map(|arm| format!("{} {}", trimmed[arm], arms.rows_in_words(arm))));
+            let message = format!(
+                "Trimming leaves out {rows}. The estimate describes only the rows whose calibrated chance of each arm is at least {}.",
+                policy.trim
+            );
+            Notice::new("trimmed", message)
+        });
+        let capped_rows = calibrated.weighting.capped_rows.len();
         let capped = format!(
             "{capped_rows} of the weights are capped at {}. Rows like these count for less than their share of the \
              population, so some confounding remains.",
             policy.cap
         );
-        let has_capped = policy.cap.is_finite() && capped_rows > 0;
-        let notices = [
-            (controls + treated > 0).then(|| Notice::new("trimmed", trimmed)),
-            has_capped.then(|| Notice::new("capped", capped)),
-        ];
-        notices.into_iter().flatten()
+        trimmed.into_iter().chain((capped_rows > 0).then(|| Notice::new("capped", capped)))
     }
 
-    /// The controls and the treated rows that trimming leaves out.
-    pub fn trimmed_rows(&self, scores: &Scores) -> [usize; 2] {
-        let mut counts = [0; 2];
-        for (&p, &a) in scores.values.iter().zip(&self.sample.observed.treatment) {
-            counts[usize::from(a != 0.0)] += usize::from(!self.pipeline.method.policy.keeps(p));
-        }
+    /// The rows of each arm that trimming leaves out.
+    pub fn trimmed_rows(&self, propensity: &Propensity) -> Vec<usize> {
+        let (arms, policy) = (&self.modelled.observed.arms, self.pipeline.method.policy);
+        let mut counts = vec![0; arms.count()];
+        (0..arms.codes().len())
+            .filter(|&row| !policy.keeps(&propensity.arm, row))
+            .for_each(|row| counts[arms.of(row)] += 1);
         counts
     }
-}
-
-/// `advice` ends the message.
-pub fn positivity_notice(scores: &[f64], advice: &str) -> Option<Notice> {
-    let extreme = scores.iter().filter(|p| !(POSITIVITY..=1.0 - POSITIVITY).contains(*p)).count();
-    let message = format!(
-        "{extreme} of the scores in use lie outside 0.001 to 0.999. Such rows have almost no counterpart in the other \
-         arm; {advice}."
-    );
-    (extreme > 0).then(|| Notice::new("positivity", message))
 }

@@ -1,17 +1,14 @@
-//! What a study can see while it runs.
+//! A request, checked, and the three steps that answer it: plan, run and report.
 
 use super::parameters::SEED;
-use super::{DataUse, Error, Study};
+use super::{DataUse, Error, Plan, Report, Study};
+use crate::jobs::{Desk, Key, Output, Workspace};
 use crate::numeric::random::Seed;
-use crate::parameter::{Parameter, Settings};
-use serde::Deserialize;
-use std::any::Any;
-use std::cell::RefCell;
-use std::collections::BTreeMap;
-use std::convert::Infallible;
+use crate::parameter::Settings;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Request {
     pub study: String,
@@ -24,33 +21,14 @@ pub struct Request {
     pub with_figures: bool,
 }
 
-type Kept = (String, Rc<dyn Any>);
-
-/// What one worker keeps between requests: the user's file, and the last value of each costly step.
-#[derive(Default)]
-pub struct Workspace {
-    file: Vec<u8>,
-    kept: RefCell<BTreeMap<&'static str, Kept>>,
-}
-
-impl Workspace {
-    pub fn with_file(file: Vec<u8>) -> Self {
-        Self { file, kept: RefCell::default() }
-    }
-
-    pub fn extend_file(&mut self, bytes: &[u8]) {
-        self.file.extend_from_slice(bytes);
-    }
-}
-
 pub struct Context<'a> {
     pub study: &'static Study,
     pub settings: Settings,
     pub with_figures: bool,
-    /// Hears the share done of a long step, such as reading a file.
-    pub progress: &'a dyn Fn(f64),
-    file_id: Option<u32>,
-    workspace: &'a Workspace,
+    pub file_id: Option<u32>,
+    pub file_name: Option<String>,
+    pub desk: Desk<'a>,
+    request: Key,
 }
 
 impl Request {
@@ -59,50 +37,53 @@ impl Request {
         if study.data == DataUse::None && self.file_id.is_some() {
             return Err(Error::TakesNoData(study.name));
         }
-        Ok((study, Settings::new(study.parameters, &self.values, self.file_id.is_some())?))
+        Ok((study, Settings::new((study.parameters)(), &self.values, self.file_id.is_some())?))
     }
 }
 
 impl<'a> Context<'a> {
     pub fn new(request: &Request, workspace: &'a Workspace) -> Result<Self, Error> {
         let (study, settings) = request.check()?;
-        let Request { with_figures, file_id, .. } = *request;
-        Ok(Self { study, settings, with_figures, progress: &|_| (), file_id, workspace })
-    }
-
-    pub fn file(&self) -> Option<&'a [u8]> {
-        self.file_id.map(|_| self.workspace.file.as_slice())
+        let (with_figures, file_id, file_name) = (request.with_figures, request.file_id, request.file_name.clone());
+        Ok(Self {
+            study,
+            settings,
+            with_figures,
+            file_id,
+            file_name,
+            desk: Desk::new(workspace),
+            request: Key::of(request),
+        })
     }
 
     pub fn seed(&self) -> Seed {
         Seed::from_text(self.settings.text(&SEED))
     }
 
-    /// Text that differs whenever the study, the file or one of these parameters does.
-    pub fn key(&self, groups: &[&[Parameter]]) -> String {
-        let values: Vec<_> = groups.iter().copied().flatten().map(|parameter| self.settings.get(parameter)).collect();
-        serde_json::json!([self.study.name, self.file_id, values]).to_string()
+    pub fn plan(&self) -> Result<Rc<Plan>, Error> {
+        self.desk.try_keep("plan", &self.request, || {
+            let mut plan = Plan::default();
+            (self.study.plan)(self, &mut plan).map(|()| plan)
+        })
     }
 
-    /// The value last made for `slot` if its key was the same, and otherwise a new one.
-    pub fn try_keep<T: 'static, E>(
-        &self,
-        slot: &'static str,
-        key: String,
-        make: impl FnOnce() -> Result<T, E>,
-    ) -> Result<Rc<T>, E> {
-        // Taken out first, so that a stale value is freed before its successor is made.
-        let known = self.workspace.kept.borrow_mut().remove(slot).filter(|(known, _)| *known == key);
-        let value = match known.and_then(|(_, value)| value.downcast().ok()) {
-            Some(value) => value,
-            None => Rc::new(make()?),
-        };
-        self.workspace.kept.borrow_mut().insert(slot, (key, value.clone()));
-        Ok(value)
+    /// Runs the job at this place of the plan, given the outputs that it needs.
+    pub fn run(&self, job: usize, inputs: Vec<Option<Output>>) -> Result<Output, Error> {
+        self.plan()?.run(job, self.desk, inputs)
     }
 
-    pub fn keep<T: 'static>(&self, slot: &'static str, key: String, make: impl FnOnce() -> T) -> Rc<T> {
-        let Ok(value) = self.try_keep::<T, Infallible>(slot, key, || Ok(make()));
-        value
+    /// The findings so far, given the output of every leading job, and of each finished job that none needs.
+    pub fn report(&self, finished: Vec<Option<Output>>) -> Result<Report, Error> {
+        let (findings, notices) = (self.study.summarize)(self, &self.plan()?.outputs(finished))?;
+        Ok(Report { study: self.study.name, settings: self.settings.clone(), findings, notices })
+    }
+
+    /// Runs every job in order on this thread.
+    pub fn run_all(&self) -> Result<Report, Error> {
+        let mut outputs: Vec<Option<Output>> = Vec::new();
+        for (place, job) in self.plan()?.jobs.iter().enumerate() {
+            outputs.push(Some(self.run(place, job.needs.iter().map(|&need| outputs[need].clone()).collect())?));
+        }
+        self.report(outputs)
     }
 }

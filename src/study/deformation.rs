@@ -1,16 +1,19 @@
 //! Experiment 1: true propensities are deformed, and then calibrated.
 
+use super::nuisance::{Learning, Supplied};
 use super::parameters::{BINS, N, REPLICATES, SEED, WORKERS};
-use super::pipeline::{self, PIPELINE, Pipeline, Sample};
+use super::pipeline::{self, Pipeline};
 use super::replicates::{self, Curves, Outcomes, Pair, Replicate, Shown, has_failed};
-use super::{Context, DataUse, Error, Job, Output, Outputs, Study};
-use crate::calibrate::propensity::Scores;
-use crate::estimate::Method;
-use crate::learn::{CrossFit, Fitting, Learner, Model};
+use super::{Context, DataUse, Error, Plan, Study};
+use crate::estimate::{Matching, Method};
+use crate::jobs::{Desk, Job, Outputs};
+use crate::learn::{Fitting, Learner};
 use crate::numeric::math::expit_all;
+use crate::numeric::random::Seed;
 use crate::numeric::summary::mean;
 use crate::parameter::{Kind, Parameter, Range};
 use crate::simulate::simple;
+use crate::weigh::Propensity;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -19,30 +22,31 @@ pub const STUDY: Study = Study {
     title: "Deformed scores",
     about: "A propensity score is someone's chance of being treated. Weighting by it finds the true effect only if the \
             chances are right. Bend them, and see what calibration repairs.",
-    parameters: &[
-        GAMMA.main(),
-        pipeline::CALIBRATOR.main(),
-        pipeline::ESTIMATOR.main(),
-        pipeline::ESTIMAND,
-        pipeline::STRATA,
-        pipeline::FIXED_WIDTH,
-        pipeline::REPLACEMENT,
-        pipeline::CAP,
-        pipeline::TRIM,
-        N.default("10000"),
-        REPLICATES.default("10"),
-        GAMMAS,
-        BINS,
-        // A typical sample: at γ = 2 its raw estimate is near the median over seeds.
-        SEED.default("7"),
-        WORKERS,
-    ],
+    parameters: || PARAMETERS,
     shortcuts: &[],
     data: DataUse::None,
     plan,
-    run,
     summarize,
 };
+
+const PARAMETERS: &[Parameter] = &[
+    GAMMA.main(),
+    pipeline::CALIBRATOR.main(),
+    pipeline::ESTIMATOR.main(),
+    pipeline::ESTIMAND,
+    pipeline::STRATA,
+    pipeline::FIXED_WIDTH,
+    pipeline::REPLACEMENT,
+    pipeline::CAP,
+    pipeline::TRIM,
+    N.default("10000"),
+    REPLICATES.default("10"),
+    GAMMAS,
+    BINS,
+    // A typical sample: at γ = 2 its raw estimate is near the median over seeds.
+    SEED.default("7"),
+    WORKERS,
+];
 
 const GAMMA_RANGE: Range = Range::real(0.01, 10.0);
 
@@ -94,92 +98,132 @@ struct Deformable {
 }
 
 impl Deformable {
-    fn scores(&self, gamma: f64) -> Scores {
+    fn scores(&self, gamma: f64) -> Propensity {
         let mut values: Vec<f64> = self.log_odds.iter().map(|log_odds| gamma * log_odds).collect();
         expit_all(&mut values);
-        Scores::new(values)
+        self.replicate.given(values)
     }
 }
 
-fn simulate(context: &Context, pipeline: &Pipeline, index: usize) -> Result<Rc<Deformable>, Error> {
-    let key = format!("{}{index}", context.key(&[&[SEED, N, pipeline::ESTIMATOR, pipeline::ESTIMAND]]));
-    context.try_keep(if index == 0 { "shown sample" } else { "replicate" }, key, || {
-        let seed = context.seed().child("replicate", index);
-        let (simulated, log_odds) = simple::generate(context.settings.count(&N), seed);
-        let mut outcome_models = Vec::new();
-        if pipeline.method.estimator.needs_outcome_models {
-            let fitting = Fitting::new(Learner::Logistic, seed);
-            outcome_models =
-                CrossFit::new(simulated.observed.clone(), Model::Outcome, &fitting, None)?.fit_all().predictions;
+/// One replicate, and what is done with its scores.
+#[derive(Clone, Serialize)]
+struct Draw {
+    seed: Seed,
+    row_count: usize,
+    index: usize,
+    pipeline: Pipeline,
+}
+
+/// The same at each γ.
+#[derive(Clone, Serialize)]
+struct Sweep {
+    draw: Draw,
+    gammas: Vec<f64>,
+}
+
+/// The reliability curves, in this many bins.
+#[derive(Serialize)]
+struct DrawCurves(Sweep, usize);
+
+#[derive(Serialize)]
+struct CompareEstimators(Sweep);
+
+impl Draw {
+    fn simulate(&self, desk: Desk) -> Result<Rc<Deformable>, Error> {
+        let (seed, method) = (self.seed.child("replicate", self.index), self.pipeline.method);
+        let learning = Learning {
+            fitting: Fitting::new(Learner::Logistic, seed),
+            learns_arm: false,
+            learns_outcome: method.estimator.needs_outcome_models,
+        };
+        let (slot, row_count, estimand) =
+            (if self.index == 0 { "shown sample" } else { "replicate" }, self.row_count, method.policy.estimand);
+        desk.try_keep(slot, &(&learning, row_count, estimand), || {
+            let (simulated, log_odds) = simple::generate(row_count, seed);
+            let modelled = learning.models(&simulated.observed, Supplied::default())?.modelled;
+            Ok(Deformable { replicate: Replicate::new(modelled, &simulated.truth, estimand), log_odds })
+        })
+    }
+}
+
+impl Sweep {
+    fn all(context: &Context) -> Result<Vec<Self>, Error> {
+        let (settings, seed) = (&context.settings, context.seed());
+        let (pipeline, row_count) = (Pipeline::new(settings)?, settings.count(&N));
+        let sweep =
+            |index| Self { draw: Draw { seed, row_count, index, pipeline }, gammas: settings.numbers(&GAMMAS).into() };
+        Ok((0..settings.count(&REPLICATES)).map(sweep).collect())
+    }
+
+    fn each<T>(&self, desk: Desk, measure: impl Fn(&Replicate, &Pipeline, &Propensity) -> T) -> Result<Vec<T>, Error> {
+        let deformable = self.draw.simulate(desk)?;
+        Ok(self
+            .gammas
+            .iter()
+            .map(|&gamma| measure(&deformable.replicate, &self.draw.pipeline, &deformable.scores(gamma)))
+            .collect())
+    }
+}
+
+impl Job for Sweep {
+    type Output = Vec<Pair>;
+    type Error = Error;
+
+    fn run(&self, desk: Desk, _: &Outputs) -> Result<Vec<Pair>, Error> {
+        self.each(desk, Replicate::pair)
+    }
+}
+
+impl Job for DrawCurves {
+    type Output = Vec<Curves>;
+    type Error = Error;
+
+    fn run(&self, desk: Desk, _: &Outputs) -> Result<Vec<Curves>, Error> {
+        self.0.each(desk, |replicate, pipeline, raw| replicate.curves(pipeline, raw, self.1))
+    }
+}
+
+impl Job for CompareEstimators {
+    type Output = Vec<ComparedEstimator>;
+    type Error = Error;
+
+    fn run(&self, desk: Desk, _: &Outputs) -> Result<Vec<ComparedEstimator>, Error> {
+        let Draw { pipeline, .. } = self.0.draw;
+        let replacing =
+            |replacement, method: Method| Method { matching: Matching { replacement, ..method.matching }, ..method };
+        let mut methods = Pipeline { method: replacing(true, pipeline.method), ..pipeline }
+            .each_method(&self.0.draw.simulate(desk)?.replicate.modelled);
+        methods.extend(
+            methods
+                .iter()
+                .find(|method| method.estimator.options.contains(&"replacement"))
+                .map(|&method| replacing(false, method)),
+        );
+        let by_gamma = self.0.each(desk, |replicate, pipeline, raw| {
+            let calibrated = raw.calibrated(pipeline.calibrator);
+            Vec::from_iter(
+                methods.iter().map(|method| [raw, &calibrated].map(|scores| replicate.error(method, scores).0.abs())),
+            )
+        })?;
+        let compared = |(at, method): (usize, &Method)| ComparedEstimator {
+            label: format!("{}{}", method.estimator.label, if method.matching.replacement { "" } else { " 1:1" }),
+            errors: by_gamma.iter().map(|errors| errors[at]).collect(),
+        };
+        Ok(methods.iter().enumerate().map(compared).collect())
+    }
+}
+
+fn plan(context: &Context, plan: &mut Plan) -> Result<(), Error> {
+    for (index, sweep) in Sweep::all(context)?.into_iter().enumerate() {
+        if context.with_figures && index == 0 {
+            plan.stream(DrawCurves(sweep.clone(), context.settings.count(&BINS)), &[]);
         }
-        let replicate = Replicate::new(Sample::new(simulated.observed, outcome_models), &simulated.truth, pipeline);
-        Ok(Deformable { replicate, log_odds })
-    })
-}
-
-/// The kinds of job, in the order that they are planned.
-#[derive(Clone, Copy, Debug)]
-enum Task {
-    Curves,
-    Sweep(usize),
-    Compare(usize),
-}
-
-fn tasks(context: &Context) -> impl Iterator<Item = Task> {
-    let compared = if context.with_figures { MOST_COMPARED } else { 0 };
-    let per_replicate = move |index| [Some(Task::Sweep(index)), (index < compared).then_some(Task::Compare(index))];
-    let replicates = (0..context.settings.count(&REPLICATES)).flat_map(per_replicate).flatten();
-    context.with_figures.then_some(Task::Curves).into_iter().chain(replicates)
-}
-
-fn plan(context: &Context) -> Result<Vec<Job>, Error> {
-    Pipeline::new(&context.settings)?;
-    let key = context.key(&[&[SEED, N, GAMMAS], PIPELINE]);
-    let job = |task| match task {
-        Task::Curves => Job::streaming(format!("{key} curves {}", context.settings.count(&BINS))),
-        _ => Job::streaming(format!("{key} {task:?}")),
-    };
-    Ok(tasks(context).map(job).collect())
-}
-
-fn run(context: &Context, job: usize, _: &Outputs) -> Result<Output, Error> {
-    let pipeline = Pipeline::new(&context.settings)?;
-    let task = tasks(context).nth(job).unwrap_or(Task::Curves);
-    let deformable =
-        simulate(context, &pipeline, if let Task::Sweep(index) | Task::Compare(index) = task { index } else { 0 })?;
-    let replicate = &deformable.replicate;
-    let sweep = context.settings.numbers(&GAMMAS).iter().map(|&gamma| deformable.scores(gamma));
-    Ok(match task {
-        Task::Curves => {
-            let bins = context.settings.count(&BINS);
-            Output::of(&sweep.map(|raw| replicate.curves(&pipeline, &raw, bins)).collect::<Vec<_>>())
-        }
-        Task::Sweep(_) => Output::of(&sweep.map(|raw| replicate.pair(&pipeline, &raw)).collect::<Vec<_>>()),
-        Task::Compare(_) => Output::of(&compare_estimators(replicate, &pipeline, sweep)),
-    })
-}
-
-fn compare_estimators(
-    replicate: &Replicate,
-    pipeline: &Pipeline,
-    sweep: impl Iterator<Item = Scores>,
-) -> Vec<ComparedEstimator> {
-    let with_replacement = Pipeline { method: Method { replacement: true, ..pipeline.method }, ..*pipeline };
-    let mut pipelines = with_replacement.with_each_estimator(&replicate.sample);
-    let matching = pipelines.iter().find(|each| each.method.estimator.name == "matching");
-    pipelines.extend(matching.map(|each| Pipeline { method: Method { replacement: false, ..each.method }, ..*each }));
-    let label = |method: Method| if method.replacement { method.estimator.label } else { "Matching 1:1" };
-    let mut compared: Vec<_> = pipelines
-        .iter()
-        .map(|each| ComparedEstimator { label: label(each.method).into(), errors: Vec::new() })
-        .collect();
-    for raw in sweep {
-        let (calibrated, _) = pipeline.calibrate(&replicate.sample, &raw);
-        for (estimator, pipeline) in compared.iter_mut().zip(&pipelines) {
-            estimator.errors.push([&raw, &calibrated].map(|scores| replicate.error(pipeline, scores).abs()));
+        plan.stream(sweep.clone(), &[]);
+        if context.with_figures && index < MOST_COMPARED {
+            plan.stream(CompareEstimators(sweep), &[]);
         }
     }
-    compared
+    Ok(())
 }
 
 fn average(replicates: &[Vec<ComparedEstimator>]) -> Vec<ComparedEstimator> {
@@ -195,22 +239,18 @@ fn average(replicates: &[Vec<ComparedEstimator>]) -> Vec<ComparedEstimator> {
 }
 
 fn summarize(context: &Context, outputs: &Outputs) -> Result<super::Summary, Error> {
-    let settings = &context.settings;
-    let pipeline = Pipeline::new(settings)?;
-    let first = simulate(context, &pipeline, 0)?;
-    let shown = context.keep("shown", context.key(&[&[SEED, N, GAMMA, BINS], PIPELINE]), || {
-        first.replicate.show(&pipeline, first.scores(settings.number(&GAMMA)), false, settings.count(&BINS))
-    });
+    let (settings, all) = (&context.settings, Sweep::all(context)?);
+    let (draw, gamma, bins) = (&all[0].draw, settings.number(&GAMMA), settings.count(&BINS));
+    let first = draw.simulate(context.desk)?;
+    let shown = context
+        .desk
+        .keep("shown", &(draw, gamma, bins), || first.replicate.show(&draw.pipeline, &first.scores(gamma), bins));
     let (sample, mut notices) = (*shown).clone();
 
-    let (mut curves, mut sweeps, mut comparisons) = (Vec::new(), Vec::<Vec<Pair>>::new(), Vec::new());
-    for (task, output) in tasks(context).zip(&outputs.0).filter_map(|(task, output)| Some((task, output.as_ref()?))) {
-        match task {
-            Task::Curves => curves = output.read(),
-            Task::Sweep(_) => sweeps.push(output.read()),
-            Task::Compare(_) => comparisons.push(output.read()),
-        }
-    }
+    let curves = outputs.of(&DrawCurves(all[0].clone(), bins)).unwrap_or_default();
+    let sweeps: Vec<Vec<Pair>> = all.iter().filter_map(|sweep| outputs.of(sweep)).collect();
+    let comparisons: Vec<_> =
+        all.iter().take(MOST_COMPARED).filter_map(|sweep| outputs.of(&CompareEstimators(sweep.clone()))).collect();
     let group = |(at, &gamma): (usize, &f64)| Group {
         gamma,
         outcomes: Outcomes::new(sweeps.iter().map(|sweep| sweep[at]).collect()),

@@ -30,8 +30,14 @@ pub enum Error {
     Learn(#[from] LearnError),
     #[error(transparent)]
     Method(#[from] MethodError),
-    #[error("Choose the \"{0}\" column.")]
-    MissingRole(&'static str),
+    #[error("A \"caliper\" is defined for matching only. Choose that estimator, or leave the caliper out.")]
+    CaliperWithoutMatching,
+    #[error("Effect predictors are defined for two arms only. Name two \"arms\".")]
+    SeveralArms,
+    #[error(
+        "Columns \"mu0\" and \"mu1\" are not defined with follow-up \"time\". Leave them out, and the hazards are learned."
+    )]
+    SuppliedWithTimes,
     #[error(
         "Choose the \"covariates\" to adjust for (* takes every unused column), or a \"score\" column of propensities."
     )]
@@ -39,17 +45,17 @@ pub enum Error {
     #[error("The estimator \"aipw\" needs \"covariates\" for its outcome models. Choose some, or the estimator hajek.")]
     NoOutcomeModels,
     #[error(
-        "The arms do not overlap: the scores separate treated rows from controls almost perfectly (AUC {auc:.3}), so \
-         there is nobody to compare. {remedy}"
+        "The arms do not overlap: the scores separate them almost perfectly (AUC {auc:.3}), so too few rows have a \
+         counterpart. {remedy}"
     )]
-    NoOverlap { auc: f64, remedy: String },
+    NoOverlap { auc: f64, remedy: String, has_some: bool },
     #[error(
         "The score \"{column}\" runs backwards: controls score higher than treated rows (AUC {auc:.2}). It may be the \
          chance of being a control. Use 1 minus it, or set \"treated\" to the other arm."
     )]
     Backwards { column: String, auc: f64 },
-    #[error("\"trim\" at {trim} leaves {rows} {arm} rows, and an estimate needs at least {least}. Trim less.")]
-    OverTrimmed { trim: f64, arm: &'static str, rows: usize, least: usize },
+    #[error("\"trim\" at {trim} leaves {rows} {arm}, and an estimate needs at least {least}. Trim less.")]
+    OverTrimmed { trim: f64, arm: String, rows: usize, least: usize },
     #[error("Choose a \"{0}\" column, or the \"covariates\" to learn it from (* takes every unused column).")]
     NothingToLearnFrom(&'static str),
     #[error(
@@ -65,24 +71,43 @@ pub enum Error {
     UnknownExport { name: String, known: String },
 }
 
-impl Error {
-    fn cause(&self) -> Option<&dyn Refusal> {
-        match self {
-            Self::Table(cause) | Self::Sample(SampleError::Table(cause)) => Some(cause),
-            _ => None,
-        }
-    }
-}
-
 impl Refusal for Error {
     fn parameter(&self) -> Option<&'static str> {
-        match self {
-            Self::MissingRole(role) => Some(role),
-            _ => self.cause()?.parameter(),
-        }
+        Some(match self {
+            Self::Table(cause) => return cause.parameter(),
+            Self::Sample(cause) => return cause.parameter(),
+            Self::Method(cause) => cause.feature.told().0,
+            Self::CaliperWithoutMatching => "caliper",
+            Self::SeveralArms => "arms",
+            Self::SuppliedWithTimes => "mu0",
+            Self::NothingToAdjustFor | Self::NoOutcomeModels | Self::NoOverlap { .. } | Self::NothingToLearnFrom(_) => {
+                "covariates"
+            }
+            Self::Backwards { .. } => "score",
+            Self::OverTrimmed { .. } => "trim",
+            Self::InSamplePrediction | Self::Learn(LearnError::InSample | LearnError::Folds { .. }) => "folds",
+            _ => return None,
+        })
     }
 
     fn remedies(&self) -> Vec<Remedy> {
-        self.cause().map(Refusal::remedies).unwrap_or_default()
+        match self {
+            Self::Table(cause) => cause.remedies(),
+            Self::Sample(cause) => cause.remedies(),
+            Self::Method(_) | Self::NoOutcomeModels => vec![Remedy::set("Use the default estimator", "estimator", "")],
+            Self::CaliperWithoutMatching => vec![Remedy::set("Leave the caliper out", "caliper", "")],
+            Self::NothingToAdjustFor | Self::NothingToLearnFrom(_) => {
+                vec![Remedy::set("Adjust for all other columns", "covariates", "*")]
+            }
+            Self::NoOverlap { has_some: true, .. } => vec![
+                Remedy::set("Estimate the effect among the treated", "estimand", "att"),
+                Remedy::set("Estimate it where the arms overlap", "estimand", "ato"),
+            ],
+            Self::OverTrimmed { .. } => vec![Remedy::set("Do not trim", "trim", "")],
+            Self::InSamplePrediction | Self::Learn(LearnError::InSample | LearnError::Folds { .. }) => {
+                vec![Remedy::set("Use the usual folds", "folds", "")]
+            }
+            _ => Vec::new(),
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! The studies: parameters in, report out.
 //!
-//! A study is a list of jobs and a summary. A job's key names everything that its output depends on, so the caller can
-//! share jobs among workers and keep their outputs, and a change of one parameter redoes only what it touches.
+//! A study is a plan of [jobs](crate::jobs), and a summary of their outputs.
 
 pub mod assessment;
 pub mod ate;
@@ -9,19 +8,21 @@ pub mod cate;
 mod context;
 pub mod deformation;
 mod error;
-mod job;
+pub mod fitting;
+pub mod groups;
 pub mod learners;
 pub mod nuisance;
 pub mod parameters;
 pub mod pipeline;
 pub mod reading;
 pub mod replicates;
+pub mod results;
 pub mod source;
 
-pub use context::{Context, Request, Workspace};
+pub use context::{Context, Request};
 pub use error::Error;
-pub use job::{Job, Output, Outputs};
 
+use crate::jobs::Outputs;
 use crate::notice::Notice;
 use crate::parameter::{Parameter, Settings};
 use serde::Serialize;
@@ -33,16 +34,14 @@ pub struct Study {
     /// The lab's name in the page.
     pub title: &'static str,
     pub about: &'static str,
-    pub parameters: &'static [Parameter],
+    pub parameters: fn() -> &'static [Parameter],
     pub shortcuts: &'static [Shortcut],
     pub data: DataUse,
-    pub plan: fn(&Context) -> Result<Vec<Job>, Error>,
-    /// Runs the job with this index, given the outputs that it needs.
-    pub run: fn(&Context, usize, &Outputs) -> Result<Output, Error>,
-    /// The findings so far. It is given the output of every leading job, and of each finished job that none needs.
+    pub plan: fn(&Context, &mut Plan) -> Result<(), Error>,
     pub summarize: fn(&Context, &Outputs) -> Result<Summary, Error>,
 }
 
+pub type Plan = crate::jobs::Plan<Error>;
 pub type Summary = (Findings, Vec<Notice>);
 
 /// What a study does with a file.
@@ -90,22 +89,5 @@ impl Study {
             name: name.into(),
             known: STUDIES.iter().map(|study| study.name).collect::<Vec<_>>().join(", "),
         })
-    }
-}
-
-impl Context<'_> {
-    pub fn report(&self, outputs: &Outputs) -> Result<Report, Error> {
-        let (findings, notices) = (self.study.summarize)(self, outputs)?;
-        Ok(Report { study: self.study.name, settings: self.settings.clone(), findings, notices })
-    }
-
-    /// Runs every job in order on this thread.
-    pub fn run_all(&self) -> Result<Report, Error> {
-        let mut outputs = Vec::new();
-        for (index, job) in (self.study.plan)(self)?.iter().enumerate() {
-            let inputs = Outputs(job.needs.iter().map(|&need| Option::clone(&outputs[need])).collect());
-            outputs.push(Some((self.study.run)(self, index, &inputs)?));
-        }
-        self.report(&Outputs(outputs))
     }
 }

@@ -1,172 +1,220 @@
-//! Models fitted out of fold, as parameters and as jobs.
+//! The models behind an estimate: which a sample needs, their pieces as jobs, and what they add up to.
 
-use super::parameters::SEED;
-use super::{Context, Error, Job, Output, Outputs};
-use crate::learn::{CrossFit, Fitted, Fitting, Learner, Model, Preset};
-use crate::numeric::random::Seed;
-use crate::parameter::{Choice, Kind, Parameter, Range, Settings, chosen};
-use crate::sample::Observed;
+use super::{Error, Plan};
+use crate::estimate::Modelled;
+use crate::estimate::survival::Hazards;
+use crate::jobs::{Desk, Job, Outputs};
+use crate::learn::hazard::{Ending, Timeline};
+use crate::learn::{CrossFit, Fitted, Fitting, Goal, Learner, Model, Piece};
+use crate::sample::{Arms, Observed};
+use crate::weigh::{Chances, Origin, Propensity};
+use serde::Serialize;
 use std::rc::Rc;
 
-pub const LEARNERS: [(Learner, Choice); 6] = [
-    (Learner::Auto, Choice::new("auto", "Auto", "Linear and tree models, combined by their held-out loss.")),
-    (
-        Learner::Logistic,
-        Choice::new("logistic", "Logistic regression", "No penalty; least squares for a continuous outcome."),
-    ),
-    (Learner::Lasso, Choice::new("lasso", "Lasso", "A linear model whose penalty sets some slopes to zero.")),
-    (Learner::Ridge, Choice::new("ridge", "Ridge", "A linear model whose penalty shrinks every slope.")),
-    (Learner::Forest, Choice::new("forest", "Random forest", "The average of many randomised trees.")),
-    (Learner::Boosting, Choice::new("boosting", "Boosted trees", "Small trees, each correcting those before it.")),
-];
-
-pub const LEARNER: Parameter = Parameter::new(
-    "learner",
-    "Learner",
-    Kind::Choice(|| LEARNERS.map(|(_, choice)| choice).into()),
-    "The model that predicts treatment and outcome from the covariates.",
-)
-.default("auto");
-
-pub const FOLDS: Parameter = Parameter::new(
-    "folds",
-    "Folds",
-    Kind::Number(Range::whole(1, 100)),
-    "Each row is predicted by a model fitted to the other folds; usually 5. 1 is in-sample, for logistic only.",
-)
-.blank("automatic");
-
-pub const INNER_FOLDS: Parameter = Parameter::new(
-    "inner-folds",
-    "Inner folds",
-    Kind::Number(Range::whole(2, 20)),
-    "The folds within each training set that choose the learner's settings; usually 3.",
-)
-.blank("automatic")
-.when(|settings| settings.text(&LEARNER) != "logistic");
-
-pub const REPEATS: Parameter = Parameter::new(
-    "repeats",
-    "Repeats",
-    Kind::Number(Range::whole(1, 50)),
-    "How often the folds are drawn afresh and the predictions averaged. Auto takes up to 10 on small data.",
-)
-.blank("automatic");
-
-pub const TREES: Parameter = Parameter::new(
-    "trees",
-    "Trees",
-    Kind::Numbers(Range::whole(1, 5000).log_slider(1.0, 300.0)),
-    "How many trees to grow. If empty or a list, the best value is found.",
-)
-.blank("tuned")
-.when(|settings| matches!(settings.text(&LEARNER), "forest" | "boosting" | "auto"));
-
-pub const DEPTH: Parameter = Parameter::new(
-    "depth",
-    "Tree depth",
-    Kind::Numbers(Range::whole(1, 30).slider(1.0, 12.0)),
-    "Deeper trees fit finer detail. If empty or a list, the best value is found.",
-)
-.blank("tuned")
-.when(TREES.applies);
-
-pub const LEARNING_RATE: Parameter = Parameter::new(
-    "learning-rate",
-    "Learning rate",
-    Kind::Numbers(Range::real(0.001, 1.0)),
-    "How much of each boosted tree is used. If empty or a list, the best value is found.",
-)
-.blank("tuned")
-.when(|settings| matches!(settings.text(&LEARNER), "boosting" | "auto"));
-
-pub const PENALTY: Parameter = Parameter::new(
-    "penalty",
-    "Penalty",
-    Kind::Numbers(Range::real(1e-6, 1e4).log_slider(0.001, 10.0)),
-    "How hard slopes are shrunk (glmnet's λ). If empty or a list, the best value is found.",
-)
-.blank("tuned")
-.when(|settings| matches!(settings.text(&LEARNER), "lasso" | "ridge"));
-
-/// Everything that [`fitting`] reads.
-pub const FITTING: &[Parameter] = &[SEED, LEARNER, FOLDS, INNER_FOLDS, REPEATS, TREES, DEPTH, LEARNING_RATE, PENALTY];
-
-pub fn learner_named(name: &str) -> Learner {
-    chosen(&LEARNERS, name)
+/// Options from which any worker can get the same sample.
+pub trait Sample: Clone + Serialize + 'static {
+    fn observed(&self, desk: Desk) -> Result<Rc<Observed>, Error>;
 }
 
-pub fn fitting(settings: &Settings, seed: Seed) -> Fitting {
-    let count = |parameter| settings.optional_number(parameter).map(|count| count as usize);
-    let counts = |parameter| settings.numbers(parameter).iter().map(|&count| count as usize).collect();
-    Fitting {
-        learner: learner_named(settings.text(&LEARNER)),
-        preset: Preset::Quick,
-        folds: count(&FOLDS),
-        inner_folds: count(&INNER_FOLDS),
-        repeats: count(&REPEATS),
-        trees: counts(&TREES),
-        depth: counts(&DEPTH),
-        learning_rate: settings.numbers(&LEARNING_RATE).into(),
-        penalty: settings.numbers(&PENALTY).into(),
-        seed,
+/// What a model predicts.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+pub enum Subject {
+    Arm,
+    BeingSeen,
+    Outcome,
+    Hazard(Ending),
+}
+
+/// What is to be learned, and how.
+#[derive(Clone, Serialize)]
+pub struct Learning {
+    pub fitting: Fitting,
+    pub learns_arm: bool,
+    pub learns_outcome: bool,
+}
+
+/// The columns that need no learning.
+#[derive(Clone, Copy, Default)]
+pub struct Supplied<'a> {
+    pub score: Option<&'a [f64]>,
+    pub outcomes: [Option<&'a [f64]>; 2],
+}
+
+#[derive(Clone, Copy)]
+pub struct Scheme {
+    pub folds: usize,
+    pub repeats: usize,
+}
+
+pub struct Models {
+    pub modelled: Modelled,
+    pub raw: Propensity,
+    /// What was learned, with its tuning but without its predictions.
+    pub learned: Vec<(Subject, Scheme, Fitted)>,
+}
+
+impl Subject {
+    fn model(self, observed: &Observed) -> Model {
+        match (self, &observed.response.follow_up) {
+            (Self::Arm, _) => Model::new(observed, Goal::Arm),
+            (Self::BeingSeen, _) => Model::being_seen(observed),
+            (Self::Hazard(ending), Some(follow_up)) => Timeline::new(observed, follow_up).model(observed, ending),
+            _ => Model::outcome(observed),
+        }
+    }
+
+    fn slot(self) -> &'static str {
+        match self {
+            Self::Arm => "model of the arm",
+            Self::BeingSeen => "model of being seen",
+            Self::Outcome | Self::Hazard(Ending::Event) => "model of the outcome",
+            Self::Hazard(Ending::Leaving) => "model of leaving",
+        }
     }
 }
 
-/// Cross-fitted models of one sample. Their pieces are a study's first jobs, in order.
-pub struct Nuisance {
-    key: String,
-    /// The propensity model and the outcome models, where they are wanted.
-    fits: [Option<Rc<CrossFit>>; 2],
-}
+impl Learning {
+    fn subjects(&self, observed: &Observed) -> Vec<Subject> {
+        let mut subjects = Vec::from_iter(self.learns_arm.then_some(Subject::Arm));
+        subjects.extend(observed.response.seen.as_ref().map(|_| Subject::BeingSeen));
+        match observed.response.follow_up.as_ref().filter(|_| self.learns_outcome) {
+            Some(follow_up) => {
+                let timeline = Timeline::new(observed, follow_up);
+                let endings =
+                    [Ending::Event, Ending::Leaving].into_iter().filter(|&ending| timeline.can_learn(observed, ending));
+                subjects.extend(endings.map(Subject::Hazard));
+            }
+            None => subjects.extend(self.learns_outcome.then_some(Subject::Outcome)),
+        }
+        subjects
+    }
 
-impl Nuisance {
-    /// `wanted` says whether to learn the propensity, and whether the outcomes. `sample_key` identifies `observed`.
-    pub fn new(context: &Context, observed: &Rc<Observed>, sample_key: &str, wanted: [bool; 2]) -> Result<Self, Error> {
-        let key = format!("{sample_key}{}", context.key(&[FITTING]));
-        let fitting = fitting(&context.settings, context.seed());
-        let fit = |wanted: bool, slot, model| {
-            let make = || CrossFit::new(observed.clone(), model, &fitting, None);
-            wanted.then(|| context.try_keep(slot, key.clone(), make)).transpose()
+    /// Fits every model here and now.
+    pub fn models(&self, observed: &Rc<Observed>, supplied: Supplied) -> Result<Models, Error> {
+        self.assemble(observed, supplied, |subject| {
+            let fit = CrossFit::new(subject.model(observed), &self.fitting)?;
+            Ok((Scheme::of(&fit), fit.fit_all()))
+        })
+    }
+
+    fn assemble(
+        &self,
+        observed: &Rc<Observed>,
+        supplied: Supplied,
+        fit: impl Fn(Subject) -> Result<(Scheme, Fitted), Error>,
+    ) -> Result<Models, Error> {
+        let fitted = self
+            .subjects(observed)
+            .into_iter()
+            .map(|subject| fit(subject).map(|(scheme, fitted)| (subject, scheme, fitted)));
+        let mut learned = fitted.collect::<Result<Vec<_>, _>>()?;
+        let mut take = |wanted: Subject| {
+            let (_, scheme, fitted) = learned.iter_mut().find(|(subject, ..)| *subject == wanted)?;
+            let is_plain = scheme.folds == 1 && self.fitting.learner == Learner::Logistic;
+            let origin = if is_plain { Origin::Logistic(wanted.model(observed).columns) } else { Origin::Learned };
+            Some((std::mem::take(&mut fitted.predictions), origin))
         };
-        let fits =
-            [fit(wanted[0], "propensity model", Model::Propensity)?, fit(wanted[1], "outcome models", Model::Outcome)?];
-        Ok(Self { key, fits })
+        let Observed { arms, response, sampling, .. } = &**observed;
+        let (scores, origin) =
+            take(Subject::Arm).unwrap_or_else(|| (Vec::from_iter(supplied.score.map(<[f64]>::to_vec)), Origin::Known));
+        let seen = response.seen.as_ref().zip(take(Subject::BeingSeen));
+        let seen =
+            seen.map(|(seen, (scores, origin))| Rc::new(Chances::new(&Arms::two(seen), sampling, scores, origin)));
+        let raw = Propensity { arm: Rc::new(Chances::new(arms, sampling, scores, origin)), seen };
+
+        let mut predictions = |subject| take(subject).map(|(predictions, _)| predictions).unwrap_or_default();
+        let mut outcomes = predictions(Subject::Outcome);
+        for (arm, column) in supplied.outcomes.iter().enumerate().filter_map(|(arm, column)| Some((arm, (*column)?))) {
+            outcomes.resize(2, Vec::new());
+            outcomes[arm] = column.to_vec();
+        }
+        let mut modelled = Modelled::new(observed.clone(), outcomes);
+        if self.learns_outcome {
+            let [event, leaving] = [Ending::Event, Ending::Leaving].map(|ending| predictions(Subject::Hazard(ending)));
+            modelled = modelled.with_hazards(&Hazards { event, leaving });
+        }
+        let is_corrected =
+            self.learns_outcome && self.fitting.learner == Learner::Auto && supplied.outcomes == [None; 2];
+        Ok(Models { modelled: if is_corrected { modelled.corrected() } else { modelled }, raw, learned })
+    }
+}
+
+impl Scheme {
+    pub fn of(fit: &CrossFit) -> Self {
+        Self { folds: fit.folds(), repeats: fit.repeats() }
+    }
+}
+
+/// A sample's models, fitted by jobs.
+#[derive(Clone, Serialize)]
+pub struct Nuisance<S> {
+    pub sample: S,
+    pub learning: Learning,
+    /// Whether each piece of a model is a job, so that every worker helps. Otherwise each model is.
+    #[serde(skip)]
+    pub is_shared_out: bool,
+}
+
+#[derive(Serialize)]
+struct Fit<S> {
+    sample: S,
+    fitting: Fitting,
+    subject: Subject,
+    /// All of them if `None`.
+    piece: Option<usize>,
+}
+
+impl<S: Sample> Fit<S> {
+    fn cross_fit(&self, desk: Desk) -> Result<Rc<CrossFit>, Error> {
+        desk.try_keep(self.subject.slot(), &(&self.sample, &self.fitting, self.subject), || {
+            Ok(CrossFit::new(self.subject.model(&*self.sample.observed(desk)?), &self.fitting)?)
+        })
+    }
+}
+
+impl<S: Sample> Job for Fit<S> {
+    type Output = Vec<Piece>;
+    type Error = Error;
+
+    fn run(&self, desk: Desk, _: &Outputs) -> Result<Vec<Piece>, Error> {
+        let fit = self.cross_fit(desk)?;
+        Ok(self
+            .piece
+            .map_or(0..fit.piece_count(), |piece| piece..piece + 1)
+            .map(|piece| fit.fit_piece(piece))
+            .collect())
+    }
+}
+
+impl<S: Sample> Nuisance<S> {
+    fn fit(&self, subject: Subject, piece: Option<usize>) -> Fit<S> {
+        Fit { sample: self.sample.clone(), fitting: self.learning.fitting.clone(), subject, piece }
     }
 
-    fn piece_counts(&self) -> [usize; 2] {
-        self.fits.each_ref().map(|fit| fit.as_ref().map_or(0, |fit| fit.piece_count()))
+    fn fits(&self, desk: Desk, subject: Subject) -> Result<Vec<Fit<S>>, Error> {
+        if !self.is_shared_out {
+            return Ok(vec![self.fit(subject, None)]);
+        }
+        let count = self.fit(subject, None).cross_fit(desk)?.piece_count();
+        Ok((0..count).map(|piece| self.fit(subject, Some(piece))).collect())
     }
 
-    pub fn job_count(&self) -> usize {
-        self.piece_counts().iter().sum()
+    /// Adds the jobs, and returns their places. `like` is this sample, or one that needs the same models.
+    pub fn plan(&self, desk: Desk, like: &Observed, plan: &mut Plan, leads: bool) -> Result<Vec<usize>, Error> {
+        let mut places = Vec::new();
+        for subject in self.learning.subjects(like) {
+            places.extend(self.fits(desk, subject)?.into_iter().map(|fit| plan.add(fit, &[], leads)));
+        }
+        Ok(places)
     }
 
-    pub fn jobs(&self) -> Vec<Job> {
-        let models = ["propensity", "outcome"].into_iter().zip(self.piece_counts());
-        models
-            .flat_map(|(model, count)| {
-                (0..count).map(move |piece| Job::leading(format!("{} {model} {piece}", self.key)))
-            })
-            .collect()
-    }
-
-    /// `None` for a job that comes after these.
-    pub fn run(&self, job: usize) -> Option<Output> {
-        let [first, second] = self.piece_counts();
-        let (model, piece) = if job < first { (0, job) } else { (1, job - first) };
-        self.fits[model].as_ref().filter(|_| job < first + second).map(|fit| Output::of(&fit.fit_piece(piece)))
-    }
-
-    /// The propensity model and the outcome models, from the outputs of [`Self::jobs`].
-    pub fn combine(&self, outputs: &Outputs) -> [Option<Fitted>; 2] {
-        let [first, second] = self.piece_counts();
-        let jobs = [0..first, first..first + second];
-        [0, 1].map(|model| self.fits[model].as_ref().map(|fit| fit.combine(&outputs.finished(jobs[model].clone()))))
-    }
-
-    /// The numbers of folds and of repeats, if anything is learned.
-    pub fn design(&self) -> Option<[usize; 2]> {
-        self.fits.iter().flatten().next().map(|fit| [fit.folds(), fit.repeats()])
+    /// From the outputs of those jobs.
+    pub fn models(&self, desk: Desk, outputs: &Outputs, supplied: Supplied) -> Result<Models, Error> {
+        self.learning.assemble(&self.sample.observed(desk)?, supplied, |subject| {
+            let pieces: Vec<Piece> =
+                self.fits(desk, subject)?.iter().filter_map(|fit| outputs.of(fit)).flatten().collect();
+            let fit = self.fit(subject, None).cross_fit(desk)?;
+            Ok((Scheme::of(&fit), fit.combine(&pieces)))
+        })
     }
 }

@@ -1,13 +1,12 @@
-//! The one path from scores to an estimate, for simulated samples and for the user's.
+//! The parameters that say how scores become an estimate.
 
 use super::Error;
-use crate::calibrate::propensity::{CALIBRATORS, Calibration, Calibrator, Scores};
-use crate::diagnose::balance::Balance;
-use crate::estimate::{ESTIMATORS, Estimand, Estimator, Input, Method, Strata, WeightPolicy};
-use crate::learn::{Learner, correct};
+use crate::calibrate::propensity::{CALIBRATORS, Calibrator};
+use crate::estimate::{ESTIMATORS, Estimator, Feature, IntervalFor, Matching, Method, Modelled, ScoreStrata};
 use crate::parameter::{Choice, Kind, Parameter, Range, Settings};
-use crate::sample::Observed;
-use std::rc::Rc;
+use crate::sample::roles::{ARMS, BY, NONE, SAMPLING_WEIGHTS, TIME};
+use crate::weigh::{Estimand, WeightPolicy};
+use serde::Serialize;
 
 pub const CALIBRATOR: Parameter = Parameter::new(
     "calibrator",
@@ -27,7 +26,7 @@ pub const ESTIMAND: Parameter =
 pub const STRATA: Parameter =
     Parameter::new("strata", "Strata", Kind::Number(Range::whole(1, 1000).slider(2.0, 30.0)), "The number of strata.")
         .default("10")
-        .when(|settings| settings.text(&ESTIMATOR) == "stratification");
+        .when(|settings| estimator(settings).options.contains(&"strata"));
 
 pub const FIXED_WIDTH: Parameter = Parameter::new(
     "fixed-width",
@@ -41,7 +40,34 @@ pub const FIXED_WIDTH: Parameter = Parameter::new(
 pub const REPLACEMENT: Parameter =
     Parameter::new("replacement", "Match with replacement", Kind::Flag, "Let a row be the match of several others.")
         .default("true")
-        .when(|settings| settings.text(&ESTIMATOR) == "matching");
+        .when(|settings| estimator(settings).options.contains(&"replacement"));
+
+pub const CALIPER: Parameter = Parameter::new(
+    "caliper",
+    "Caliper",
+    Kind::Number(Range::real(0.001, 10.0)),
+    "The farthest match, in standard deviations of the score's logit; 0.2 is usual. Rows with none so near are left out.",
+)
+.blank("none")
+.when(|settings| estimator(settings).options.contains(&"caliper"));
+
+pub const INTERVAL_FOR: Parameter = Parameter::new(
+    "interval-for",
+    "Interval for",
+    Kind::Choice(|| {
+        vec![
+            Choice::new("population", "The population", "The effect in the population that the rows were drawn from."),
+            Choice::new(
+                "sample",
+                "These rows",
+                "The mean effect of these very rows, which leaves out the spread of their effects.",
+            )
+            .when(|settings| offers(settings, Feature::SampleInterval)),
+        ]
+    }),
+    "Whose mean effect the interval is to hold.",
+)
+.default("population");
 
 pub const CAP: Parameter = Parameter::new(
     "cap",
@@ -50,7 +76,7 @@ pub const CAP: Parameter = Parameter::new(
     "Weights above this are lowered to it, which trades variance for bias.",
 )
 .blank("none")
-.when(|settings| estimator(settings).inverts_scores);
+.when(|settings| offers(settings, Feature::Cap));
 
 pub const TRIM: Parameter = Parameter::new(
     "trim",
@@ -60,15 +86,37 @@ pub const TRIM: Parameter = Parameter::new(
 )
 .default("0");
 
-/// Everything that [`Pipeline::new`] reads.
-pub const PIPELINE: &[Parameter] = &[CALIBRATOR, ESTIMATOR, ESTIMAND, STRATA, FIXED_WIDTH, REPLACEMENT, CAP, TRIM];
+/// A choice cannot capture its estimator, so each of these asks for the one at its place.
+const OFFERED: [fn(&Settings) -> bool; 8] =
+    [suits::<0>, suits::<1>, suits::<2>, suits::<3>, suits::<4>, suits::<5>, suits::<6>, suits::<7>];
+
+fn suits<const PLACE: usize>(settings: &Settings) -> bool {
+    !features(settings).iter().any(|feature| ESTIMATORS[PLACE].lacks.contains(feature))
+}
+
+/// What the estimand and the roles ask of an estimator.
+fn features(settings: &Settings) -> Vec<Feature> {
+    let has = |role: &Parameter| settings.declares(role) && !["", NONE].contains(&settings.text(role));
+    let asked = [
+        (Feature::OverlapEstimand, settings.text(&ESTIMAND) == "ato"),
+        (Feature::SamplingWeights, has(&SAMPLING_WEIGHTS)),
+        (Feature::Times, has(&TIME)),
+        (Feature::Groups, has(&BY)),
+        (Feature::SeveralArms, settings.declares(&ARMS) && settings.texts(&ARMS).len() > 2),
+    ];
+    asked.into_iter().filter_map(|(feature, is_asked)| is_asked.then_some(feature)).collect()
+}
+
+pub fn offers(settings: &Settings, feature: Feature) -> bool {
+    !settings.declares(&ESTIMATOR) || !estimator(settings).lacks.contains(&feature)
+}
 
 fn estimators() -> Vec<Choice> {
-    let choice = |each: &Estimator| {
-        let choice = Choice::new(each.name, each.label, each.help);
-        if each.inverts_scores { choice } else { choice.when(|settings| settings.text(&ESTIMAND) != "ato") }
-    };
-    ESTIMATORS.iter().map(choice).collect()
+    ESTIMATORS
+        .iter()
+        .zip(OFFERED)
+        .map(|(each, offered)| Choice::new(each.name, each.label, each.help).when(offered))
+        .collect()
 }
 
 fn estimands() -> Vec<Choice> {
@@ -76,45 +124,24 @@ fn estimands() -> Vec<Choice> {
         Choice::new("ate", "Everyone (ATE)", "The average effect over all rows."),
         Choice::new("att", "The treated (ATT)", "The average effect over the treated rows."),
         Choice::new("ato", "The overlap (ATO)", "The average effect over rows that could have gone either way.")
-            .when(|settings| estimator(settings).inverts_scores),
+            .when(|settings| offers(settings, Feature::OverlapEstimand)),
     ]
+}
+
+pub fn interval_for(settings: &Settings) -> IntervalFor {
+    let is_for_sample = settings.declares(&INTERVAL_FOR) && settings.text(&INTERVAL_FOR) == "sample";
+    if is_for_sample { IntervalFor::Sample } else { IntervalFor::Population }
 }
 
 pub fn calibrator(settings: &Settings) -> &'static Calibrator {
     CALIBRATORS.iter().find(|each| each.name == settings.text(&CALIBRATOR)).unwrap_or(&CALIBRATORS[0])
 }
 
-fn estimator(settings: &Settings) -> &'static Estimator {
+pub fn estimator(settings: &Settings) -> &'static Estimator {
     ESTIMATORS.iter().find(|each| each.name == settings.text(&ESTIMATOR)).unwrap_or(&ESTIMATORS[0])
 }
 
-/// The rows, and what is worked out once for them whatever the scores.
-pub struct Sample {
-    pub observed: Rc<Observed>,
-    pub balance: Balance,
-    /// Out-of-fold outcomes under control and under treatment; empty unless the estimator needs them.
-    pub outcome_models: Vec<Vec<f64>>,
-    /// See [`Input::leverage`].
-    leverage: Option<f64>,
-}
-
-impl Sample {
-    pub fn new(observed: Rc<Observed>, outcome_models: Vec<Vec<f64>>) -> Self {
-        Self { balance: Balance::new(observed.clone()), observed, outcome_models, leverage: None }
-    }
-
-    pub fn is_corrected(&self) -> bool {
-        self.leverage.is_some_and(|leverage| leverage > 0.0)
-    }
-
-    /// With the outcome models that this learner made, if there are any.
-    pub fn learned(observed: Rc<Observed>, mut outcome_models: Vec<Vec<f64>>, learner: Learner) -> Self {
-        let models = outcome_models.first_chunk_mut().filter(|_| learner == Learner::Auto);
-        Self { leverage: models.map(|models| correct(models, &observed)), ..Self::new(observed, outcome_models) }
-    }
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Pipeline {
     pub calibrator: &'static Calibrator,
     pub method: Method,
@@ -128,31 +155,25 @@ impl Pipeline {
             _ => Estimand::Ate,
         };
         let cap = settings.optional_number(&CAP).unwrap_or(f64::INFINITY);
+        let caliper = settings.declares(&CALIPER).then(|| settings.optional_number(&CALIPER)).flatten();
+        if caliper.is_some() && !(CALIPER.applies)(settings) {
+            return Err(Error::CaliperWithoutMatching);
+        }
         let method = Method {
             estimator: estimator(settings),
             policy: WeightPolicy { estimand, cap, trim: settings.number(&TRIM) },
-            strata: Strata { count: settings.count(&STRATA), fixed_width: settings.flag(&FIXED_WIDTH) },
-            replacement: settings.flag(&REPLACEMENT),
+            strata: ScoreStrata { count: settings.count(&STRATA), fixed_width: settings.flag(&FIXED_WIDTH) },
+            matching: Matching { replacement: settings.flag(&REPLACEMENT), caliper },
+            interval_for: interval_for(settings),
         };
-        Ok(Self { calibrator: calibrator(settings), method: method.checked()? })
+        Ok(Self { calibrator: calibrator(settings), method: method.checked(&features(settings))? })
     }
 
-    /// The same with each estimator that is defined for these options and this sample.
-    pub fn with_each_estimator(&self, sample: &Sample) -> Vec<Self> {
-        let possible =
-            ESTIMATORS.iter().filter(|each| !(each.needs_outcome_models && sample.outcome_models.is_empty()));
-        let methods = possible.filter_map(|estimator| Method { estimator, ..self.method }.checked().ok());
-        methods.map(|method| Self { method, ..*self }).collect()
-    }
-
-    pub fn calibrate(&self, sample: &Sample, raw: &Scores) -> (Scores, Box<dyn Calibration>) {
-        let calibration = (self.calibrator.fit)(raw, &sample.observed.treatment);
-        (raw.calibrated(&*calibration), calibration)
-    }
-
-    pub fn input<'a>(&'a self, sample: &'a Sample, scores: &'a Scores) -> Input<'a> {
-        let outcome_models = [0, 1].map(|arm| sample.outcome_models.get(arm).map_or(&[][..], Vec::as_slice));
-        let Observed { treatment, outcome, .. } = &*sample.observed;
-        Input { method: &self.method, treatment, outcome, scores, outcome_models, leverage: sample.leverage }
+    /// The same method with each estimator that is defined for its options and this sample.
+    pub fn each_method(&self, modelled: &Modelled) -> Vec<Method> {
+        let possible = ESTIMATORS.iter().filter(|each| modelled.has_models() || !each.needs_outcome_models);
+        possible
+            .filter_map(|estimator| Method { estimator, ..self.method }.checked_on(&modelled.observed).ok())
+            .collect()
     }
 }

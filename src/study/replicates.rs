@@ -1,22 +1,23 @@
 //! Judging scores by the truth, in one simulated sample and over many.
 
-use super::assessment::{Assessment, Assessor, Provenance};
-use super::pipeline::{Pipeline, Sample};
-use crate::calibrate::propensity::Scores;
+use super::assessment::{Assessment, Assessor};
+use super::pipeline::Pipeline;
+use crate::diagnose::balance::Balance;
 use crate::diagnose::reliability::{Binning, Reliability};
 use crate::diagnose::scoring::{brier, ici};
-use crate::estimate::{Estimand, Estimate};
+use crate::estimate::{Input, Method, Modelled, Quantity};
+use crate::infer::Adjusted;
 use crate::notice::Notice;
-use crate::numeric::influence::LogisticFit;
-use crate::numeric::summary::{mean, quantile, sorted, standard_error_of_mean};
-use crate::numeric::vector::{dot, sum};
+use crate::numeric::summary::{mean, quantile, sorted, standard_error_of_mean, weighted_mean};
 use crate::simulate::Truth;
+use crate::weigh::{Chances, Estimand, Origin, Propensity};
 use serde::{Deserialize, Serialize};
 
 /// A simulated sample, with the effect that the estimand names.
 pub struct Replicate {
-    pub sample: Sample,
-    pub true_scores: Option<Scores>,
+    pub modelled: Modelled,
+    balance: Balance,
+    true_scores: Option<Vec<f64>>,
     pub true_effect: f64,
 }
 
@@ -54,52 +55,75 @@ pub struct Curves {
 
 impl Replicate {
     /// Where the true propensities are unknown, the overlap estimand has no true value.
-    pub fn new(sample: Sample, truth: &Truth, pipeline: &Pipeline) -> Self {
-        let average = |shares: &[f64]| dot(shares, &truth.effects) / sum(shares);
-        let true_effect = match (pipeline.method.policy.estimand, &truth.propensity) {
+    pub fn new(modelled: Modelled, truth: &Truth, estimand: Estimand) -> Self {
+        let average = |shares: &[f64]| weighted_mean(&truth.effects, shares);
+        let true_effect = match (estimand, &truth.propensity) {
             (Estimand::Ate, _) => mean(&truth.effects),
-            (Estimand::Att, _) => average(&sample.observed.treatment),
+            (Estimand::Att, _) => average(modelled.observed.arms.indicator(1)),
             (Estimand::Ato, Some(propensity)) => average(&propensity.iter().map(|p| p * (1.0 - p)).collect::<Vec<_>>()),
             (Estimand::Ato, None) => f64::NAN,
         };
-        Self { sample, true_scores: truth.propensity.clone().map(Scores::new), true_effect }
-    }
-
-    pub fn error(&self, pipeline: &Pipeline, scores: &Scores) -> f64 {
-        Estimate::new(&pipeline.input(&self.sample, scores)).effect() - self.true_effect
-    }
-
-    pub fn measure(&self, pipeline: &Pipeline, scores: &Scores) -> Measures {
-        let estimate = Estimate::new(&pipeline.input(&self.sample, scores));
-        let treatment = &self.sample.observed.treatment;
-        Measures {
-            error: estimate.effect() - self.true_effect,
-            ici: ici(scores, treatment),
-            brier: brier(&scores.values, treatment),
-            max_smd: self.sample.balance.largest(&estimate.weighting.weights),
+        Self {
+            balance: Balance::new(modelled.observed.clone()),
+            modelled,
+            true_scores: truth.propensity.clone(),
+            true_effect,
         }
     }
 
-    pub fn pair(&self, pipeline: &Pipeline, raw: &Scores) -> Pair {
-        [self.measure(pipeline, raw), self.measure(pipeline, &pipeline.calibrate(&self.sample, raw).0)]
+    /// Scores that no model of this sample made.
+    pub fn given(&self, scores: Vec<f64>) -> Propensity {
+        let observed = &self.modelled.observed;
+        Propensity::new(Chances::new(&observed.arms, &observed.sampling, vec![scores], Origin::Known))
     }
 
-    pub fn curves(&self, pipeline: &Pipeline, raw: &Scores, bins: usize) -> Curves {
-        let curve = |scores: &Scores| Reliability::new(scores, &self.sample.observed.treatment, Binning::full(bins));
-        let calibrated = curve(&pipeline.calibrate(&self.sample, raw).0);
-        Curves { ideal: self.true_scores.as_ref().map(curve), raw: curve(raw), calibrated }
+    /// The estimate less the true effect, and the weights behind it.
+    pub fn error(&self, method: &Method, propensity: &Propensity) -> (f64, Vec<f64>) {
+        let input = Input { method, modelled: &self.modelled, propensity };
+        let weighting = input.weigh();
+        let means = Adjusted { input, weighting: &weighting }.means(Quantity::Mean);
+        (means[1] - means[0] - self.true_effect, weighting.weights)
     }
 
-    pub fn show(&self, pipeline: &Pipeline, raw: Scores, is_in_sample: bool, bins: usize) -> (Shown, Vec<Notice>) {
-        let assessor = Assessor { pipeline, sample: &self.sample, bins: Binning::full(bins) };
-        let columns = self.sample.observed.covariates.slices();
-        let model = is_in_sample.then(|| LogisticFit::new(&columns, &raw.values));
-        let (both, calibration) = assessor.before_and_after(raw.clone(), model.as_ref());
-        let mut notices = assessor.notices(&both, &*calibration);
-        let ideal = self.true_scores.clone().map(|scores| assessor.assess(scores, Provenance::default()).assessment);
+    fn measure(&self, method: &Method, propensity: &Propensity) -> Measures {
+        let (error, weights) = self.error(method, propensity);
+        Measures {
+            error,
+            ici: propensity.arm.average(ici),
+            brier: propensity.arm.average(brier),
+            max_smd: self.balance.largest(&weights),
+        }
+    }
+
+    pub fn pair(&self, pipeline: &Pipeline, raw: &Propensity) -> Pair {
+        [self.measure(&pipeline.method, raw), self.measure(&pipeline.method, &raw.calibrated(pipeline.calibrator))]
+    }
+
+    pub fn curves(&self, pipeline: &Pipeline, raw: &Propensity, bins: usize) -> Curves {
+        let curve = |propensity: &Propensity| {
+            let (scores, target) = propensity.arm.judged().next().expect("two arms have a score");
+            Reliability::new(scores, target, Binning::full(bins))
+        };
+        let ideal = self.true_scores.clone().map(|scores| curve(&self.given(scores)));
+        Curves { ideal, raw: curve(raw), calibrated: curve(&raw.calibrated(pipeline.calibrator)) }
+    }
+
+    pub fn show(&self, pipeline: &Pipeline, raw: &Propensity, bins: usize) -> (Shown, Vec<Notice>) {
+        let (assessor, bins) =
+            (Assessor { pipeline, modelled: &self.modelled, balance: &self.balance }, [Binning::full(bins)]);
+        let both = assessor.before_and_after(raw, &bins);
+        let mut notices = assessor.notices(&both);
+        let ideal = self.true_scores.clone().map(|scores| assessor.assess(self.given(scores), &bins).assessment);
         notices.extend(ideal.as_ref().and_then(|ideal| ideal.absence_notice("true")));
-        let [raw, calibrated] = both.map(|assessed| assessed.assessment);
-        (Shown { true_effect: self.true_effect, ideal, raw, calibrated }, notices)
+        (
+            Shown {
+                true_effect: self.true_effect,
+                ideal,
+                raw: both.raw.assessment,
+                calibrated: both.calibrated.assessment,
+            },
+            notices,
+        )
     }
 }
 

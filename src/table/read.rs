@@ -13,7 +13,7 @@ use postcal_frame::{Body, Contents, Format};
 
 const PROGRESS_STEP: f64 = 0.04;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct ReadOptions {
     /// By default, the first sheet that holds a table.
     pub sheet: Option<String>,

@@ -3,9 +3,10 @@
 use super::{parse_request, to_js};
 use crate::export;
 use crate::figure::{Body, Figure, format};
+use crate::jobs::Output;
 use crate::parameter::Control;
 use crate::plot::{Backend, Plot, SUBPIXELS, Theme};
-use crate::study::{DataUse, Output, STUDIES, Shortcut};
+use crate::study::{DataUse, STUDIES, Shortcut};
 use plotters::style::RGBAColor;
 use plotters_backend::BackendCoord;
 use plotters_canvas::CanvasBackend;

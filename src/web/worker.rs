@@ -3,8 +3,9 @@
 use super::{Bytes, parse_request, to_js};
 use crate::export;
 use crate::figure::{self, Body, Figure, Place, Section};
+use crate::jobs::{Output, Workspace};
 use crate::numeric::random::mix;
-use crate::study::{Context, Output, Outputs, Workspace};
+use crate::study::Context;
 use js_sys::{Function, JsString, Uint8Array};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -85,16 +86,16 @@ impl Engine {
 
     /// The jobs, as JSON, which is the quicker way to pass thousands.
     pub fn plan(&self, request: &str) -> Result<JsValue, JsValue> {
-        self.with_context(request, |context| Ok(json(&(context.study.plan)(context)?).into()))
+        self.with_context(request, |context| Ok(json(&context.plan()?.jobs).into()))
     }
 
     pub fn run(&self, request: &str, job: usize, inputs: Vec<JsValue>) -> Result<JsValue, JsValue> {
-        self.with_context(request, |context| Ok(to_js(&Bytes((context.study.run)(context, job, &outputs(inputs))?.0))))
+        self.with_context(request, |context| Ok(to_js(&Bytes(context.run(job, outputs(inputs))?.0))))
     }
 
     pub fn summarize(&self, request: &str, finished: Vec<JsValue>) -> Result<JsValue, JsValue> {
         self.with_context(request, |context| {
-            let report = context.report(&outputs(finished))?;
+            let report = context.report(outputs(finished))?;
             let view = context.with_figures.then(|| {
                 let figure::View { headline, sentence, figures } = figure::view(&report);
                 View {
@@ -111,7 +112,7 @@ impl Engine {
     /// With no `kinds`, every kind that the report has.
     pub fn export(&self, request: &str, finished: Vec<JsValue>, kinds: Vec<JsString>) -> Result<JsValue, JsValue> {
         self.with_context(request, |context| {
-            let report = context.report(&outputs(finished))?;
+            let report = context.report(outputs(finished))?;
             let mut kinds: Vec<String> = kinds.iter().map(String::from).collect();
             if kinds.is_empty() {
                 kinds.extend(export::kinds(&report).iter().map(|&kind| kind.into()));
@@ -132,7 +133,7 @@ impl Engine {
     ) -> Result<JsValue, JsValue> {
         let progress = |share: f64| drop(self.on_progress.call1(&JsValue::NULL, &share.into()));
         let mut context = Context::new(&parse_request(request)?, &self.workspace)?;
-        context.progress = &progress;
+        context.desk.progress = &progress;
         step(&context)
     }
 }
@@ -141,8 +142,8 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("reports and plans are plain data")
 }
 
-fn outputs(list: Vec<JsValue>) -> Outputs {
-    Outputs(list.iter().map(|entry| entry.dyn_ref::<Uint8Array>().map(|bytes| Output(bytes.to_vec()))).collect())
+fn outputs(list: Vec<JsValue>) -> Vec<Option<Output>> {
+    list.iter().map(|entry| entry.dyn_ref::<Uint8Array>().map(|bytes| Output(bytes.to_vec()))).collect()
 }
 
 fn pack(figure: Figure) -> PackedFigure {
@@ -151,7 +152,7 @@ fn pack(figure: Figure) -> PackedFigure {
     let stamp =
         words.iter().map(|&word| u64::from_le_bytes(word)).chain(rest.iter().map(|&byte| byte.into())).fold(0, mix)
             as u32;
-    let Figure { id, title, caption, place, section, body } = figure;
+    let Figure { id, title, caption, place, section, body, .. } = figure;
     let description = if let Body::Chart(chart) = body { Some(chart.description()) } else { None };
     PackedFigure { id, title, caption, place, section, description, stamp, bytes: Bytes(bytes) }
 }

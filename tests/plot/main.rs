@@ -39,7 +39,16 @@ fn forest(names: &[&str], dot: Dot) -> Panel {
 
 fn saved(body: Body) -> String {
     let [id, title, caption] = [""; 3].map(String::from);
-    String::from_utf8(csv(&Figure { id, title, caption, place: Place::Half, section: Section::Effect, body })).unwrap()
+    String::from_utf8(csv(&Figure {
+        id,
+        title,
+        caption,
+        place: Place::Half,
+        section: Section::Effect,
+        body,
+        values: None,
+    }))
+    .unwrap()
 }
 
 #[test]

@@ -39,10 +39,10 @@ fn categories_count_before_they_are_expanded() {
 
 #[test]
 fn unused_columns_do_not_count() {
-    let rows = format!("0,2{}\n1,3{}\n", ",0".repeat(498), ",1".repeat(498)).repeat(52_000);
+    let rows = format!("0,2{0}\n1,4{1}\n0,5{0}\n1,3{1}\n", ",0".repeat(498), ",1".repeat(498)).repeat(26_000);
     let table = read(format!("a,y,{}\n{rows}", numbered_names(498))).unwrap();
-    assert_refused(table.select(&roles("*")), &["50,000,000"]);
-    let selection = table.select(&roles("x497")).unwrap();
+    assert_refused(table.select(&roles("*"), PLAIN), &["50,000,000"]);
+    let selection = table.select(&roles("x497"), PLAIN).unwrap();
     assert_eq!(values(&selection).iter().map(|column| column[103_999]).collect::<Vec<_>>(), [1.0, 3.0, 1.0]);
 }
 

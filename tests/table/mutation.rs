@@ -1,7 +1,7 @@
 //! Damaged files give a sample of finite numbers or a refusal, and never a panic.
 
 use crate::support::*;
-use postcal::sample::Roles;
+use postcal::sample::roles::SQUARES;
 use postcal::table::write_rows;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -48,7 +48,7 @@ fn survives(bytes: &[u8]) -> bool {
     let Ok(table) = read(bytes) else { return false };
     assert_eq!(table.preview().rows, table.row_count());
     assert!(write_rows(&table, &[0], &[("weight", &[1.0])]).ends_with(b"\n"));
-    let Ok(selection) = table.select(&Roles { squares: names("income"), ..roles("*") }) else { return false };
+    let Ok(selection) = table.select(&with(roles("*"), SQUARES, "income"), PLAIN) else { return false };
     for column in values(&selection) {
         assert!(column.len() == selection.used_rows.len() && column.iter().all(|value| value.is_finite()));
     }

@@ -1,6 +1,7 @@
 //! From a table and roles to a checked sample.
 
 use crate::support::*;
+use postcal::sample::roles::{CATEGORICAL, OUTCOME, SCORE, SQUARES, TREATED, TREATMENT};
 use postcal::sample::{Roles, SampleError, Selection};
 use postcal::table::{ColumnKind, NHEFS};
 use proptest::prelude::*;
@@ -8,7 +9,11 @@ use proptest::test_runner::RngSeed;
 use std::rc::Rc;
 
 fn case(name: &str, roles: &Roles) -> Result<Selection, SampleError> {
-    read(fixture(&format!("cases/{name}.csv")))?.select(roles)
+    read(fixture(&format!("cases/{name}.csv")))?.select(roles, PLAIN)
+}
+
+fn variable_names(selection: Selection) -> Vec<String> {
+    selection.observed.covariates.variables.iter().map(|variable| variable.name.clone()).collect()
 }
 
 fn cycle(cells: &'static [&str]) -> impl Fn(usize) -> String {
@@ -17,29 +22,23 @@ fn cycle(cells: &'static [&str]) -> impl Fn(usize) -> String {
 
 #[test]
 fn nhefs_has_the_textbook_sample() {
-    let roles = Roles {
-        treatment: "qsmk".into(),
-        outcome: "wt82_71".into(),
-        categorical: names("education,exercise,active"),
-        squares: names("age,smokeintensity,smokeyrs,wt71"),
-        ..roles("sex,race")
-    };
-    let selection = read(NHEFS).unwrap().select(&roles).unwrap();
+    let roles = with(with(roles("sex,race"), TREATMENT, "qsmk"), OUTCOME, "wt82_71");
+    let roles =
+        with(with(roles, CATEGORICAL, "education,exercise,active"), SQUARES, "age,smokeintensity,smokeyrs,wt71");
+    let selection = read(NHEFS).unwrap().select(&roles, PLAIN).unwrap();
     let observed = &selection.observed;
-    assert_eq!((selection.rows_read, observed.row_count(), observed.treated_count()), (1629, 1566, 403));
+    assert_eq!((selection.rows_read, observed.row_count(), observed.arms.size(1)), (1629, 1566, 403));
     assert_eq!(observed.covariates.columns.len(), 2 + 4 + 2 + 2 + 8);
-    let total = |arm| {
-        observed.outcome.iter().zip(&observed.treatment).filter(|row| *row.1 == arm).map(|row| row.0).sum::<f64>()
-    };
+    let totals = observed.arms.totals(&observed.response.values);
     // Hernán and Robins' crude difference.
-    assert!((total(1.0) / 403.0 - total(0.0) / 1163.0 - 2.5406).abs() < 1e-4);
+    assert!((totals[1] / 403.0 - totals[0] / 1163.0 - 2.5406).abs() < 1e-4);
 }
 
 #[test]
 fn the_same_sample_in_two_spellings() {
-    let named = case("treatment_1_2", &Roles { treated: Some("1.0".into()), ..roles("x1,x2") }).unwrap();
+    let named = case("treatment_1_2", &with(roles("x1,x2"), TREATED, "1.0")).unwrap();
     assert_eq!(values(&named).iter().map(|column| column[0]).collect::<Vec<_>>(), [0.0, 1.031, 1.18, 0.344]);
-    assert_eq!((named.treated_label.as_str(), named.control_label.as_str()), ("1", "2"));
+    assert_eq!(named.observed.arms.labels, ["2", "1"]);
     assert!(values(&case("treatment_yes_no", &roles("X1, x2 ")).unwrap()) == values(&named));
 }
 
@@ -47,14 +46,11 @@ fn the_same_sample_in_two_spellings() {
 fn faulty_cases_are_refused_with_cause_and_remedy() {
     let plain = roles("x1,x2");
     assert_refused(case("treatment_1_2", &plain), &["set \"treated\" to 1 or 2"]);
-    assert_refused(case("treatment_1_2", &Roles { treated: Some("3".into()), ..plain.clone() }), &["\"3\"", "1 or 2"]);
+    assert_refused(case("treatment_1_2", &with(plain.clone(), TREATED, "3")), &["\"3\"", "\"1\", \"2\""]);
     assert_refused(case("treatment_three_values", &plain), &["\"9\"", "row 9"]);
     assert_refused(case("two_treated", &plain), &["2 treated", "at least 10"]);
     assert_refused(case("text_in_number_column", &plain), &["\"x2\"", "<0.5", "row 59"]);
-    assert_refused(
-        case("score_0_to_100", &Roles { score: Some("p".into()), ..roles("") }),
-        &["between 0 and 1", "row 2"],
-    );
+    assert_refused(case("score_0_to_100", &with(roles(""), SCORE, "p")), &["between 0 and 1", "row 2"]);
 }
 
 #[test]
@@ -63,9 +59,9 @@ fn rows_without_an_outcome_are_dropped_and_counted() {
     assert_eq!((selection.used_rows.len(), notice_codes(&selection)), (296, vec!["rows-dropped"]));
 
     let text = study("p", |row| if row == 3 { "#n/a".into() } else { "75.1%".into() });
-    let selection = read(text).unwrap().select(&Roles { score: Some("p".into()), ..roles("*") }).unwrap();
+    let selection = read(text).unwrap().select(&with(roles("*"), SCORE, "p"), PLAIN).unwrap();
     assert_eq!(selection.used_rows[2..4], [2, 4]);
-    assert_eq!(selection.score, Some(vec![0.751; 23]));
+    assert_eq!(selection.supplied(&SCORE), Some(&[0.751; 23][..]));
 }
 
 #[test]
@@ -74,8 +70,8 @@ fn missing_covariates_keep_their_rows() {
     assert_eq!(column_names(&selection), ["x", "x (missing)", "site = b", "site (missing)"]);
     let first_rows: Vec<&[f64]> = values(&selection)[2..].iter().map(|column| &column[..4]).collect();
     assert_eq!(first_rows, [[1.0, 2.0, 8.5, 2.0], [0.0, 1.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0]]);
-    let category = &selection.observed.covariates.categories[0];
-    assert_eq!((category.reference_name.as_str(), category.columns.clone()), ("site = a", 2..4));
+    let category = &selection.observed.covariates.variables[1];
+    assert_eq!((&category.levels, category.dummies()), (&names("a,b"), Some(2..4)));
     assert_eq!(notice_codes(&selection), ["missing-covariate"]);
 }
 
@@ -85,8 +81,8 @@ fn known_pairs_need_no_help() {
         let rows: String =
             (0..24).map(|row| format!("{},{}\n", [control, treated][row % 2], ["no", "no", "yes"][row % 3])).collect();
         let selection = select(format!("a,y\n{rows}"), "").unwrap();
-        assert_eq!(selection.observed.treatment[..2], [0.0, 1.0]);
-        assert_eq!(selection.observed.outcome[..3], [0.0, 0.0, 1.0]);
+        assert_eq!(selection.observed.arms.indicator(1)[..2], [0.0, 1.0]);
+        assert_eq!(selection.observed.response.values[..3], [0.0, 0.0, 1.0]);
     }
 }
 
@@ -101,8 +97,8 @@ fn star_leaves_out_keys_and_nothing_else() {
         format!("{row},{shuffled},{rising},{rising:05},{rising},2024-01-{:02},{rare},", row + 1)
     };
     let text = study("Unnamed: 0,order,patient_id,code,income,visit,flag,blank", cells);
-    assert_eq!(select(&text, "*").unwrap().covariate_names, ["income", "visit", "flag"]);
-    assert_eq!(select(&text, "order,*").unwrap().covariate_names, ["order", "income", "visit", "flag"]);
+    assert_eq!(variable_names(select(&text, "*").unwrap()), ["income", "visit", "flag"]);
+    assert_eq!(variable_names(select(&text, "order,*").unwrap()), ["order", "income", "visit", "flag"]);
     assert_refused(select(&text, "blank"), &["\"blank\"", "no values"]);
     assert_refused(case("identifier_columns", &roles("key")), &["\"key\"", "every row"]);
 }
@@ -113,14 +109,14 @@ fn a_measurement_that_is_mostly_text_is_not_a_category() {
     assert_refused(select(text, "x"), &["<5", "row 2"]);
     let counts = study("x", cycle(&["10", "2", "1", "3+"]));
     assert_refused(select(&counts, "x"), &["3+", "categorical"]);
-    let selection = read(counts).unwrap().select(&Roles { categorical: names("x"), ..roles("") }).unwrap();
+    let selection = read(counts).unwrap().select(&with(roles(""), CATEGORICAL, "x"), PLAIN).unwrap();
     assert_eq!(column_names(&selection), ["x = 2", "x = 10", "x = 3+"]);
 }
 
 #[test]
 fn squares_are_centred() {
     let table = read(study("t", cycle(&["1700000000000", "1700000000002", "1700000000004"]))).unwrap();
-    let selection = table.select(&Roles { squares: names("t"), ..roles("") }).unwrap();
+    let selection = table.select(&with(roles(""), SQUARES, "t"), PLAIN).unwrap();
     assert_eq!(values(&selection)[3][..3], [4.0, 0.0, 4.0]);
     assert!(Rc::ptr_eq(&selection.observed.covariates.columns[0].values, &table.numbers("t").unwrap()));
 }
@@ -134,9 +130,9 @@ fn values_that_cannot_be_computed_with_are_refused_only_when_used() {
         assert!(select(&text, "").is_ok());
     }
     let table = read(study("same,state", cycle(&["4,alive", "4,dead"]))).unwrap();
-    assert_refused(table.select(&Roles { outcome: "same".into(), ..roles("") }), &["4 in every row"]);
-    assert_refused(table.select(&Roles { outcome: "state".into(), ..roles("") }), &["alive", "Recode"]);
-    assert_refused(table.select(&Roles { treatment: "same".into(), ..roles("") }), &["one value"]);
+    assert_refused(table.select(&with(roles(""), OUTCOME, "same"), PLAIN), &["4 in every row"]);
+    assert_refused(table.select(&with(roles(""), OUTCOME, "state"), PLAIN), &["alive", "\"event\""]);
+    assert_refused(table.select(&with(roles(""), TREATMENT, "same"), PLAIN), &["one value"]);
 }
 
 #[test]
@@ -147,7 +143,7 @@ fn names_are_matched_kindly_but_never_guessed() {
     assert_refused(select(&text, "DOSE"), &["More than one"]);
     assert_refused(select(&text, "*"), &["More than one", "twin"]);
     assert_refused(select(&text, "Y"), &["\"outcome\" and \"covariates\""]);
-    assert_refused(read(&text).unwrap().select(&Roles::default()), &["Set \"treatment\""]);
+    assert_refused(read(&text).unwrap().select(&Roles::default(), PLAIN), &["Choose the \"treatment\""]);
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! Shorthand for the tests of reading.
 
-use postcal::sample::{Roles, SampleError, Selection};
+use postcal::parameter::{Kind, Parameter, Value};
+use postcal::sample::roles::{COVARIATES, OUTCOME, TREATMENT};
+use postcal::sample::{Counterparts, Policy, Roles, SampleError, Selection};
 use postcal::table::{ReadOptions, Table, TableError};
 
 pub fn fixture(path: &str) -> Vec<u8> {
@@ -17,11 +19,20 @@ pub fn names(list: &str) -> Vec<String> {
 
 /// Treatment `a` and outcome `y`.
 pub fn roles(covariates: &str) -> Roles {
-    Roles { treatment: "a".into(), outcome: "y".into(), covariates: names(covariates), ..Roles::default() }
+    with(with(with(Roles::default(), TREATMENT, "a"), OUTCOME, "y"), COVARIATES, covariates)
 }
 
+pub fn with(roles: Roles, role: Parameter, text: &str) -> Roles {
+    roles.with(
+        &role,
+        if matches!(role.kind, Kind::Columns) { Value::Texts(names(text)) } else { Value::Text(text.into()) },
+    )
+}
+
+pub const PLAIN: Policy = Policy { keeps_lost: false, counterparts: Counterparts::None };
+
 pub fn select(bytes: impl AsRef<[u8]>, covariates: &str) -> Result<Selection, SampleError> {
-    read(bytes)?.select(&roles(covariates))
+    read(bytes)?.select(&roles(covariates), PLAIN)
 }
 
 /// A file of 24 rows with alternating arms, whose further columns are `header` and come from `cells`.
@@ -41,7 +52,10 @@ pub fn notice_codes(selection: &Selection) -> Vec<&str> {
 /// The treatment, the outcome and the model's columns.
 pub fn values(selection: &Selection) -> Vec<&[f64]> {
     let observed = &selection.observed;
-    [&observed.treatment[..], &observed.outcome[..]].into_iter().chain(observed.covariates.slices()).collect()
+    [observed.arms.indicator(1), &observed.response.values[..]]
+        .into_iter()
+        .chain(observed.covariates.slices())
+        .collect()
 }
 
 #[track_caller]

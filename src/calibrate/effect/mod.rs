@@ -1,11 +1,11 @@
 //! Turning predicted effects into ones that hold on average. A calibrator is one file and one row of [`CALIBRATORS`].
 
 pub mod blp;
-mod evidence;
 mod isotonic;
+mod readings;
 mod smooth;
 
-pub use evidence::{Evidence, Nuisance};
+pub use readings::Readings;
 
 use crate::numeric::isotonic::Step;
 
@@ -15,7 +15,7 @@ pub static CALIBRATORS: &[Calibrator] = &[blp::BLP, isotonic::ISOTONIC, smooth::
 pub struct Calibrator {
     pub name: &'static str,
     pub label: &'static str,
-    pub fit: fn(&Evidence) -> Map,
+    pub fit: fn(&Readings) -> Map,
 }
 
 /// A fitted map from predictions to effects: straight between its corners, and constant beyond them.
@@ -38,9 +38,16 @@ impl Map {
         Self { corners: corners.collect() }
     }
 
-    /// Keeps the corners' effects within a range.
-    pub fn clipped(&self, (low, high): (f64, f64)) -> Self {
-        Self { corners: self.corners.iter().map(|&[x, y]| [x, y.clamp(low, high)]).collect() }
+    /// The same map, held within a range: it gains a corner wherever it meets an end.
+    pub fn bounded(&self, (low, high): (f64, f64)) -> Self {
+        let mut corners = vec![self.corners[0]];
+        for pair in self.corners.windows(2) {
+            let ([x0, y0], [x1, y1]) = (pair[0], pair[1]);
+            let ends = if y0 < y1 { [low, high] } else { [high, low] }.into_iter();
+            let met = ends.filter(|&end| x0 < x1 && y0.min(y1) < end && end < y0.max(y1));
+            corners.extend(met.map(|end| [x0 + (x1 - x0) * (end - y0) / (y1 - y0), end]).chain([[x1, y1]]));
+        }
+        Self { corners: corners.into_iter().map(|[x, y]| [x, y.clamp(low, high)]).collect() }
     }
 
     /// Quickest where the predictions are in order.

@@ -1,5 +1,6 @@
 use super::Calibrator;
 use super::logistic::{LogisticMap, Term};
+use crate::citation::Citation;
 use crate::numeric::math::ln_lanes;
 use crate::numeric::vector::map_lanes;
 
@@ -7,7 +8,12 @@ pub const BETA: Calibrator = Calibrator {
     name: "beta",
     label: "Beta calibration",
     help: "Logistic regression of the treatment on ln p and -ln(1 - p), kept increasing.",
-    fit: |scores, treatment| Box::new(LogisticMap::fit(&[LOWER_TAIL, UPPER_TAIL], &scores.values, treatment, true)),
+    prose: "beta calibration",
+    citation: Some(Citation::new(
+        "Kull et al. 2017",
+        "Kull M, Silva Filho T, Flach P. Beta calibration. AISTATS 2017, PMLR 54:623-631.",
+    )),
+    fit: |scores, target| Box::new(LogisticMap::fit(&[LOWER_TAIL, UPPER_TAIL], &scores.values, target, true)),
 };
 
 const LOWER_TAIL: Term =

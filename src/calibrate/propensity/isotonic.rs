@@ -1,11 +1,20 @@
 use super::{Calibration, Calibrator};
+use crate::citation::Citation;
 use crate::numeric::isotonic::{self, Step};
 
 pub const ISOTONIC: Calibrator = Calibrator {
     name: "isotonic",
     label: "Isotonic regression",
     help: "The increasing step function that best fits the treatment.",
-    fit: |scores, treatment| Box::new(Steps(isotonic::fit(&scores.ascending(), &scores.ranking().arrange(treatment)))),
+    prose: "isotonic regression",
+    citation: Some(Citation::new(
+        "Zadrozny and Elkan 2002",
+        "Zadrozny B, Elkan C. Transforming classifier scores into accurate multiclass probability estimates. KDD 2002:694-699.",
+    )),
+    fit: |scores, target| {
+        let [values, weights] = target.by_rank(scores);
+        Box::new(Steps(isotonic::fit(&scores.ascending(), &values, &weights)))
+    },
 };
 
 struct Steps(Vec<Step>);

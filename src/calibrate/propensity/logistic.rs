@@ -1,11 +1,11 @@
 //! What the logistic calibrators share: a regression of the treatment on functions of the score.
 
-use super::Calibration;
+use super::{Calibration, Target};
 use crate::notice::Notice;
-use crate::numeric::influence::{Influence, LogisticFit};
-use crate::numeric::regression::{self, Family, Linear};
+use crate::numeric::regression::{self, Family, Information, Linear};
 use crate::numeric::summary::extent;
 use crate::numeric::vector::{map_lanes, sum_lanes};
+use std::cell::OnceCell;
 use wide::f64x2;
 
 /// A function of the score.
@@ -21,6 +21,7 @@ pub struct LogisticMap {
     basis: Basis,
     linear: Linear,
     moved_rows: usize,
+    information: OnceCell<Information>,
 }
 
 struct Basis {
@@ -58,13 +59,20 @@ impl Basis {
 
 impl LogisticMap {
     /// The likelihood is concave, so a slope that comes out negative is 0 in the best increasing fit.
-    pub fn fit(terms: &[Term], scores: &[f64], treatment: &[f64], must_rise: bool) -> Self {
+    pub fn fit(terms: &[Term], scores: &[f64], target: Target, must_rise: bool) -> Self {
         let basis = Basis::new(terms, scores);
-        let linear = basis.with_columns(scores, |columns| regression::fit(Family::Binary, columns, treatment, None));
+        let weights = target.sampling.unequal_weights().map(|weights| &weights[..]);
+        let fit = |columns: &[&[f64]]| regression::fit_weighted(Family::Binary, columns, target.values, None, weights);
+        let linear = basis.with_columns(scores, fit);
         if let Some(falling) = linear.slopes.iter().position(|&slope| must_rise && slope < 0.0) {
-            return Self::fit(&[&terms[..falling], &terms[falling + 1..]].concat(), scores, treatment, true);
+            return Self::fit(&[&terms[..falling], &terms[falling + 1..]].concat(), scores, target, true);
         }
-        Self { moved_rows: sum_lanes([scores], |[p]| basis.moved(p).simd_ne(p) & f64x2::ONE) as usize, basis, linear }
+        Self {
+            moved_rows: sum_lanes([scores], |[p]| basis.moved(p).simd_ne(p) & f64x2::ONE) as usize,
+            basis,
+            linear,
+            information: OnceCell::new(),
+        }
     }
 
     /// The derivative of a linear function of the terms with respect to the score.
@@ -79,15 +87,21 @@ impl Calibration for LogisticMap {
         self.basis.with_columns(scores, |columns| self.linear.probabilities(columns, scores.len()))
     }
 
-    fn allow_for_fit(&self, influence: &mut Influence, raw: &[f64], treatment: &[f64]) {
+    /// This equals the sandwich of the stacked equations.
+    fn allow_for_fit(&self, influence: &mut [f64], sensitivity: &mut [f64], raw: &[f64], target: Target) {
         self.basis.with_columns(raw, |columns| {
-            let calibrated = self.linear.probabilities(columns, raw.len());
-            let (function, leverage) = influence.allow_for_fit(&LogisticFit::new(columns, &calibrated), treatment);
-            // A raw score acts on its own calibrated score, and on all the others through the fit.
-            for (row, sensitivity) in influence.sensitivity.iter_mut().enumerate() {
-                let q = calibrated[row];
-                *sensitivity = (*sensitivity - leverage[row]) * q * (1.0 - q) * self.derivative(&self.linear, raw[row])
-                    + (treatment[row] - q) * self.derivative(&function, raw[row]);
+            let (calibrated, weights) = (self.linear.probabilities(columns, raw.len()), target.sampling.weights());
+            let information = self.information.get_or_init(|| Information::new(columns, &[&calibrated], weights));
+            let loads = map_lanes([sensitivity, &calibrated], |[slope, q]| slope * q * (1.0 - q));
+            // The estimate's derivative with respect to a row's residual, as a function of the terms and at each row.
+            let function = information.solve(columns, &[loads]).remove(0);
+            for (row, pull) in function.values(columns, raw.len()).into_iter().enumerate() {
+                let (q, residual) = (calibrated[row], weights[row] * (target.values[row] - calibrated[row]));
+                influence[row] += residual * pull;
+                // A raw score acts on its own calibrated score, and on all the others through the fit.
+                sensitivity[row] =
+                    (sensitivity[row] - weights[row] * pull) * q * (1.0 - q) * self.derivative(&self.linear, raw[row])
+                        + residual * self.derivative(&function, raw[row]);
             }
         });
     }

@@ -1,4 +1,4 @@
-//! Turning scores into probabilities of treatment. A calibrator is one file and one row of [`CALIBRATORS`].
+//! Turning scores into probabilities. A calibrator is one file and one row of [`CALIBRATORS`].
 
 mod beta;
 mod isotonic;
@@ -7,9 +7,10 @@ mod none;
 mod platt;
 mod platt_logit;
 
+use crate::citation::Citation;
 use crate::notice::Notice;
-use crate::numeric::influence::Influence;
 use crate::numeric::rank::Ranking;
+use crate::sample::Sampling;
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
@@ -21,17 +22,50 @@ pub struct Calibrator {
     pub name: &'static str,
     pub label: &'static str,
     pub help: &'static str,
-    pub fit: fn(&Scores, treatment: &[f64]) -> Box<dyn Calibration>,
+    /// For a report: it follows "were calibrated by".
+    pub prose: &'static str,
+    pub citation: Option<Citation>,
+    pub fit: fn(&Scores, Target) -> Box<dyn Calibration>,
+}
+
+/// What the scores are to be the chances of.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    /// 1 or 0 in each row.
+    pub values: &'a [f64],
+    pub sampling: &'a Sampling,
+}
+
+impl<'a> Target<'a> {
+    /// Its values and their weights, in order of score.
+    pub fn by_rank(&self, scores: &Scores) -> [Cow<'a, [f64]>; 2] {
+        let weights = self.sampling.weights();
+        let weights =
+            self.sampling.unequal_weights().map_or(Cow::Borrowed(&weights[..]), |_| scores.ranking().arrange(weights));
+        [scores.ranking().arrange(self.values), weights]
+    }
+}
+
+impl Calibrator {
+    pub fn changes_scores(&self) -> bool {
+        self.name != none::NONE.name
+    }
+}
+
+impl serde::Serialize for Calibrator {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
+    }
 }
 
 /// A fitted map from scores to probabilities.
 pub trait Calibration {
     fn apply(&self, scores: &[f64]) -> Vec<f64>;
 
-    /// Turns an influence whose sensitivity is to the calibrated scores into one whose sensitivity is to the `raw`
-    /// scores that this map was fitted to. By default the calibrated scores count as known.
-    fn allow_for_fit(&self, influence: &mut Influence, _raw: &[f64], _treatment: &[f64]) {
-        influence.sensitivity.fill(0.0);
+    /// Adds to an estimate's `influence` what the rows contribute through this fit. Its `sensitivity` to each calibrated
+    /// score becomes that to the `raw` one. By default the calibrated scores count as known.
+    fn allow_for_fit(&self, _influence: &mut [f64], sensitivity: &mut [f64], _raw: &[f64], _target: Target) {
+        sensitivity.fill(0.0);
     }
 
     fn notice(&self) -> Option<Notice> {

@@ -1,8 +1,13 @@
-use super::{Calibration, Calibrator};
-use crate::numeric::influence::Influence;
+use super::{Calibration, Calibrator, Target};
 
-pub const NONE: Calibrator =
-    Calibrator { name: "none", label: "No calibration", help: "The score itself.", fit: |_, _| Box::new(Identity) };
+pub const NONE: Calibrator = Calibrator {
+    name: "none",
+    label: "No calibration",
+    help: "The score itself.",
+    prose: "no method",
+    citation: None,
+    fit: |_, _| Box::new(Identity),
+};
 
 struct Identity;
 
@@ -11,5 +16,5 @@ impl Calibration for Identity {
         scores.to_vec()
     }
 
-    fn allow_for_fit(&self, _: &mut Influence, _: &[f64], _: &[f64]) {}
+    fn allow_for_fit(&self, _: &mut [f64], _: &mut [f64], _: &[f64], _: Target) {}
 }

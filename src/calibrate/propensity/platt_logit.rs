@@ -7,7 +7,9 @@ pub const PLATT_LOGIT: Calibrator = Calibrator {
     name: "platt-logit",
     label: "Platt scaling on the logit",
     help: "Logistic regression of the treatment on the score's log odds.",
-    fit: |scores, treatment| Box::new(LogisticMap::fit(&[LOG_ODDS], &scores.values, treatment, scores.is_learned)),
+    prose: "Platt scaling on the logit, a logistic regression on the score's log odds",
+    citation: super::platt::PLATT.citation,
+    fit: |scores, target| Box::new(LogisticMap::fit(&[LOG_ODDS], &scores.values, target, scores.is_learned)),
 };
 
 const LOG_ODDS: Term = Term {

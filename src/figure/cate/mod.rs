@@ -1,12 +1,13 @@
 //! The lab on effect predictors.
 
+mod gains;
 mod observed;
 mod sentence;
 mod simulated;
 
 use super::chart::{Axis, Dot, Ink, Layer, Mark, Point};
 use super::format::{interval, with_error};
-use super::{Place, View};
+use super::{Place, View, sample};
 use crate::calibrate::effect::Calibrator;
 use crate::numeric::summary::quantile;
 use crate::parameter::Settings;
@@ -42,13 +43,23 @@ pub fn view(findings: &Findings, settings: &Settings) -> View {
             View { headline: None, sentence: sentence::simulated(shown), figures }
         }
         Findings::Table(studied) => {
-            let analysis = &studied.analysis;
+            let (analysis, selection) = (&studied.analysis, &studied.selection);
             let plots = fitted_to(analysis);
-            let figures = vec![plots.maps().place(Place::Top), plots.subgroups(&[]), plots.line(), plots.bins()];
-            let (estimate, ci) = (analysis.average.estimate, analysis.average.ci);
-            let headline =
-                [with_error(estimate, (ci[1] - ci[0]) / 4.0), format!("average effect, 95% interval {}", interval(ci))];
-            View { headline: Some(headline), sentence: sentence::observed(analysis), figures }
+            let mut figures = vec![plots.maps().place(Place::Top), plots.subgroups(&[])];
+            figures.extend(gains::who(analysis).into_iter().chain([gains::targeting(&analysis.targeting)]));
+            figures.extend(studied.by.as_ref().map(|by| sample::by_group(by, selection)));
+            figures.extend([plots.line(), plots.bins()].into_iter().chain(sample::flow(&studied.rows)));
+            let (average, whom) = (analysis.average, sample::for_whom(&studied.rows));
+            let headline = [
+                with_error(average.estimate, average.se),
+                format!("average effect, 95% interval {}{whom}", interval(average.ci)),
+            ];
+            let sentences = [Some(sentence::observed(analysis)), gains::sentence(analysis), selection.restriction()];
+            View {
+                headline: Some(headline),
+                sentence: sentences.into_iter().flatten().collect::<Vec<_>>().join(" "),
+                figures,
+            }
         }
     }
 }
@@ -60,13 +71,14 @@ fn simulated_axis(title: &str) -> Axis {
 
 /// The range of all but the outlying predictions.
 fn bulk(analysis: &Analysis) -> [f64; 2] {
-    [0.005, 0.995].map(|share| quantile(&analysis.calibrated.evidence.predictions, share))
+    [0.005, 0.995].map(|share| quantile(&analysis.calibrated.readings.predictions, share))
 }
 
 /// Axes that no outlying prediction or end step can stretch.
 fn fitted_to(analysis: &Analysis) -> Plots<'_> {
     let ends = bulk(analysis);
-    let intervals = analysis.bins.iter().map(|bin| bin.ci).chain(analysis.subgroups.iter().map(|group| group.ci));
+    let intervals =
+        analysis.bins.iter().map(|bin| bin.ci).chain(analysis.calibrated.subgroups.iter().map(|group| group.ci));
     let effects = intervals.flatten().chain(analysis.calibrated.map("smooth").apply(&ends));
     let effects = Axis::around(EFFECT, effects);
     Plots {

@@ -3,12 +3,11 @@
 use super::{diagonal, ink, line};
 use crate::calibrate::effect::{CALIBRATORS, Map};
 use crate::diagnose::effect::Bin;
-use crate::estimate::subgroups::Subgroup;
 use crate::figure::chart::{Axis, Dot, Ink, Layer, Mark, Panel, Point};
-use crate::figure::format::{counted, interval, number, significant};
+use crate::figure::format::{counted, interval, number, p_value, significant};
 use crate::figure::reliability::RAW;
 use crate::figure::{Body, Figure, Place};
-use crate::numeric::math;
+use crate::infer::effects::subgroups::Subgroup;
 use crate::study::cate::Analysis;
 
 /// A line with more corners is thinned, since no screen could tell them apart.
@@ -42,8 +41,8 @@ impl Plots<'_> {
 
     /// The part of a map that is on the axis and has rows. That of a constant prediction spans the axis, to be seen.
     fn corners(&self, map: &Map) -> Vec<Point> {
-        let (evidence, Axis { from, to, .. }) = (&self.analysis.calibrated.evidence, &self.predictions);
-        let ends = if evidence.is_constant() { [*from, *to] } else { evidence.ends() };
+        let (readings, Axis { from, to, .. }) = (&self.analysis.calibrated.readings, &self.predictions);
+        let ends = if readings.is_constant() { [*from, *to] } else { readings.ends() };
         let ends =
             if ends[0] < *to && *from < ends[1] { ends.map(|end| end.clamp(*from, *to)) } else { return Vec::new() };
         let thinned = map.corners.iter().step_by(map.corners.len().div_ceil(MOST_CORNERS));
@@ -70,7 +69,8 @@ impl Plots<'_> {
 
     /// `true_effects` is empty where they are unknown.
     pub fn subgroups(&self, true_effects: &[f64]) -> Figure {
-        let Analysis { subgroups, isotonic, calibrated, .. } = self.analysis;
+        let Analysis { isotonic, calibrated, .. } = self.analysis;
+        let subgroups = &calibrated.subgroups;
         // Of the part on the axis, and always within the subgroup's own range.
         let middle = |group: &Subgroup| {
             let [from, to] = [self.predictions.from, self.predictions.to].map(|end| end.max(group.from).min(group.to));
@@ -125,12 +125,12 @@ impl Plots<'_> {
 
     pub fn line(&self) -> Figure {
         let Analysis { blp, calibration_error, .. } = self.analysis;
-        let [slope, se, p] = [blp.slope, blp.slope_se, blp.p_value].map(|value| value.unwrap_or(f64::NAN));
+        let [slope, p] = [blp.slope, blp.p_value].map(|value| value.unwrap_or(f64::NAN));
         let tests = [
             ["BLP intercept".into(), number(blp.intercept)],
             ["BLP slope".into(), number(slope)],
-            ["Its 95% interval".into(), interval(math::interval(slope, se))],
-            ["p-value for a slope above 0".into(), super::sentence::p_value(p)],
+            ["Its 95% interval".into(), interval(blp.slope_ci.unwrap_or([f64::NAN; 2]))],
+            ["p-value for a slope above 0".into(), p_value(p)],
         ];
         let labels = [RAW.0].into_iter().chain(CALIBRATORS.iter().map(|calibrator| calibrator.label));
         let error = |(label, &(_, error))| [format!("Calibration error: {label}"), significant(error, 2)];

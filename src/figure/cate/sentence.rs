@@ -1,6 +1,6 @@
 //! The result in plain words.
 
-use crate::figure::format::{counted, fixed, number, significant};
+use crate::figure::format::{counted, fixed, number, p_value, significant};
 use crate::study::cate::{Analysis, Finding, Shown};
 
 pub fn simulated(shown: &Shown) -> String {
@@ -25,10 +25,6 @@ pub fn observed(analysis: &Analysis) -> String {
     }
 }
 
-pub fn p_value(p: f64) -> String {
-    if p < 1e-4 { "below 0.0001".into() } else { significant(p, 2) }
-}
-
 fn groups(analysis: &Analysis) -> String {
     let steps = counted(analysis.isotonic.steps.len(), "isotonic step");
     match (analysis.finding, &analysis.subgroups[..]) {
@@ -42,8 +38,8 @@ fn groups(analysis: &Analysis) -> String {
         (_, [first, .., last]) => format!(
             "Of {steps}, {} subgroups hold up, with effects from {} to {}.",
             analysis.subgroups.len(),
-            significant(first.estimate, 2),
-            significant(last.estimate, 2)
+            significant(first.group.estimate, 2),
+            significant(last.group.estimate, 2)
         ),
         _ => format!(
             "No cut between the {steps} holds up on fresh rows, so there is one group, with effect {}.",

@@ -3,13 +3,14 @@
 use super::observed::{self, Curve};
 use super::{EFFECT, diagonal, ink, line, simulated_axis};
 use crate::calibrate::effect::blp::BLP;
-use crate::calibrate::effect::{CALIBRATORS, Evidence};
+use crate::calibrate::effect::{CALIBRATORS, Readings};
 use crate::figure::chart::{Axis, Ink, Layer, Mark, Panel, Point};
 use crate::figure::format::{counted, fixed, significant};
 use crate::figure::reliability::{RAW, TRUE};
 use crate::figure::{Body, Figure, Place};
 use crate::numeric::rank::Ranking;
 use crate::numeric::summary::{extent, quantile, sorted};
+use crate::sample::Sampling;
 use crate::study::cate::{Replicates, Shown};
 
 const MOST_SPECKS: usize = 2000;
@@ -22,7 +23,7 @@ const CLIPPED: &str = "Isotonic, clipped by the truth";
 pub fn curves(shown: &Shown, clips: bool) -> Vec<Curve> {
     let mut curves = observed::curves(&shown.analysis);
     for curve in curves.iter_mut().filter(|curve| clips && curve.ink == Ink::Stepped) {
-        (curve.label, curve.map) = (CLIPPED, curve.map.clipped(extent(&shown.sample.simulated.truth.effects)));
+        (curve.label, curve.map) = (CLIPPED, curve.map.bounded(extent(&shown.sample.simulated.truth.effects)));
     }
     curves
 }
@@ -76,8 +77,8 @@ pub fn against_truth(shown: &Shown, curves: &[Curve]) -> Figure {
     let (raw, truth) = (some_rows(&shown.predictions), some_rows(&shown.sample.simulated.truth.effects));
     let (x, ranking) = (Axis::linear("True effect", -0.05, 0.35), Ranking::of(raw));
     let y = simulated_axis("Predicted effect").holding(shown.predictor.curve(&[-1.0, 1.0]));
-    let rows = Evidence::new(raw, truth, &ranking);
-    let panel = |(label, ink): (&str, Ink), rows: Evidence| {
+    let rows = Readings::new(raw, truth, &Sampling::independent(raw.len()), &ranking);
+    let panel = |(label, ink): (&str, Ink), rows: Readings| {
         let fit: Vec<Point> =
             (BLP.fit)(&rows).corners.iter().map(|&[prediction, effect]| [effect, prediction]).collect();
         let layers = vec![

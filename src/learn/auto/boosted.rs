@@ -47,7 +47,11 @@ fn boost(problem: &Problem, start: &[f64]) -> Vec<f64> {
         let (rows, places) = ([&train[..], &holdout].concat(), Vec::from_iter(0..rows.len() as u32));
         let (features, target, (train, test)) =
             (&features.binned_rows(&rows), &gather(target, &rows), places.split_at(train.len()));
-        add_best_trees(Task { features, target, train, test, ..task }, &gather(start, &rows));
+        let weights = task.weights.map(|weights| gather(weights, &rows));
+        add_best_trees(
+            Task { features, target, weights: weights.as_deref(), train, test, ..task },
+            &gather(start, &rows),
+        );
     }
     values
 }

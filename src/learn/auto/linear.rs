@@ -60,10 +60,17 @@ fn ridge_scale(task: &Task) -> f64 {
 /// A fit to [`joint_task`] at every row, under each arm.
 fn link_values(problem: &Problem, linear: &Linear) -> ByArm {
     let shared = bounded_values(problem, linear);
-    let (Some(_), Some(slope), Some(centre)) = (problem.joint, linear.slopes.last(), linear.centres.last()) else {
-        return vec![shared];
+    let under = |arm: usize| {
+        let shift = arm_shift(linear, problem.task.features.columns().len(), arm);
+        shared.iter().map(|value| value + shift).collect()
     };
-    [0.0, 1.0].iter().map(|arm| shared.iter().map(|value| value + slope * (arm - centre)).collect()).collect()
+    (0..problem.arm_count()).map(under).collect()
+}
+
+/// What an arm adds to a fit whose columns end with the arms' dummies, from the column `first` on.
+pub fn arm_shift(linear: &Linear, first: usize, arm: usize) -> f64 {
+    let dummies = linear.slopes[first..].iter().zip(&linear.centres[first..]).zip(1..);
+    dummies.map(|((slope, centre), marked)| slope * (f64::from(arm == marked) - centre)).sum()
 }
 
 /// The covariates' part of a fit at every row. A row with an outlying covariate is not followed far past the others.

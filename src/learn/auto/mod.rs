@@ -92,8 +92,7 @@ fn fit_splines(problem: &Problem) -> Vec<ByArm> {
     // A rare arm keeps every row in, and gives pseudo-outcomes the heavy tails on which the search is slowest.
     let stride = (train.len() / row_budget(problem, SPLINE_CELLS)).max(1);
     let train: Vec<u32> = train.into_iter().step_by(stride).collect();
-    let splines =
-        Splines::fit(&Task { train: &train, ..problem.task }, problem.joint.map(|_| problem.strata.treatment));
+    let splines = Splines::fit(&Task { train: &train, ..problem.task }, problem.joint.map(|_| problem.arms));
     let all_rows: Vec<u32> = (0..problem.task.target.len() as u32).collect();
     let fitted: ByArm = (0..problem.arm_count()).map(|arm| splines.predict(&all_rows, arm)).collect();
     vec![fitted.iter().map(|column| test_predictions(&problem.task, column)).collect(), boosted::fit(problem, fitted)]

@@ -24,6 +24,12 @@ pub fn lambdas(task: Task, penalty: Penalty, count: usize) -> Vec<f64> {
     Path::new(task, penalty, DEFAULT_TOLERANCE).lambdas(count)
 }
 
+fn weighted_sd(task: &Task, mean: f64) -> f64 {
+    let square =
+        |&row: &u32| task.weight(row) * (task.target[row as usize] - mean) * (task.target[row as usize] - mean);
+    (task.train.iter().map(square).sum::<f64>() / task.total_weight(task.train)).sqrt()
+}
+
 pub struct Path<'a> {
     task: Task<'a>,
     penalty: Penalty,
@@ -45,7 +51,8 @@ impl<'a> Path<'a> {
         if sd.is_none() {
             design.keep_only_ones();
         }
-        let (mean, count) = (task.target_mean(), design.row_count as f64);
+        let (mean, count) = (task.target_mean(), design.total_weight());
+        let sd = sd.map(|sd| if task.weights.is_some() { weighted_sd(&task, mean) } else { sd });
         let (shift, unit) = if task.family == Family::Continuous { (mean, sd.unwrap_or(1.0)) } else { (0.0, 1.0) };
         let scale = 1.0 / unit;
         let target = task.train.iter().map(|&row| (task.target[row as usize] - shift) * scale).collect();
@@ -72,7 +79,7 @@ impl<'a> Path<'a> {
     /// Starts from the last fit, so go through the penalties from the largest down.
     pub fn fit(&mut self, lambda: f64) -> Linear {
         // The margin keeps rounding error from letting a column in at the first default penalty.
-        let strength = (lambda / self.unit).clamp(0.0, 1e100) * self.task.train.len() as f64 * (1.0 + 1e-12);
+        let strength = (lambda / self.unit).clamp(0.0, 1e100) * self.descent.at.design.total_weight() * (1.0 + 1e-12);
         self.solver.set_strength(strength);
         let mut coefficients = self.descent.minimize(&mut self.solver, self.tolerance);
         coefficients.iter_mut().for_each(|coefficient| *coefficient *= self.unit);

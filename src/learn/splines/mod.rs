@@ -11,6 +11,7 @@ mod term;
 use super::features::Task;
 use crate::numeric::summary::{extent, mean};
 use crate::numeric::vector::gather;
+use crate::sample::Arms;
 use search::Search;
 use term::{Factor, Kind, Term};
 
@@ -49,36 +50,51 @@ impl<'a> Input<'a> {
 
 pub struct Splines<'a> {
     inputs: Vec<Input<'a>>,
+    /// The arms whose indicators follow the inputs.
+    marked_arms: Vec<usize>,
     level: f64,
     parts: Vec<Part>,
 }
 
 impl<'a> Splines<'a> {
-    /// Fits by least squares. With `treatment`, one model covers both arms, and any term may differ between them.
-    pub fn fit(task: &Task<'a>, treatment: Option<&[f64]>) -> Self {
+    /// Fits by least squares. With `arms`, one model covers them all, and any term may differ between them.
+    pub fn fit(task: &Task<'a>, arms: Option<&Arms>) -> Self {
         let inputs: Vec<Input> =
             task.features.columns().into_iter().filter_map(|values| Input::new(values, task.train)).collect();
         let mut columns: Vec<Vec<f64>> = inputs.iter().map(|input| input.scaled(task.train)).collect();
-        let arms = treatment.map(|treatment| gather(treatment, task.train));
-        columns.extend(arms.filter(|arms| arms.contains(&0.0) && arms.contains(&1.0)));
-        let treated = Factor { column: inputs.len(), kind: Kind::StepAbove, knot: 0.0 };
-        let given = (columns.len() > inputs.len()).then_some(treated);
+        let mut marked_arms = Vec::new();
+        for (arm, dummy) in (1..).zip(arms.map_or(&[][..], Arms::dummies)) {
+            let dummy = gather(dummy, task.train);
+            if dummy.contains(&0.0) && dummy.contains(&1.0) {
+                columns.push(dummy);
+                marked_arms.push(arm);
+            }
+        }
+        let given = (inputs.len()..columns.len()).map(|column| Factor { column, kind: Kind::StepAbove, knot: 0.0 });
+        let mean_weight = task.total_weight(task.train) / task.train.len() as f64;
+        let roots =
+            task.weights.map(|_| Vec::from_iter(task.train.iter().map(|&row| (task.weight(row) / mean_weight).sqrt())));
         let level = task.target_mean();
         let target: Vec<f64> = task.train.iter().map(|&row| task.target[row as usize] - level).collect();
-        let parts = if columns.is_empty() { Vec::new() } else { Search::run(&columns, &target, given) };
-        Self { inputs, level, parts }
+        let parts = if columns.is_empty() {
+            Vec::new()
+        } else {
+            Search::run(&columns, target, roots.as_deref(), given.collect())
+        };
+        Self { inputs, marked_arms, level, parts }
     }
 
     /// The predictions for these rows, had they all been in `arm`.
     pub fn predict(&self, rows: &[u32], arm: usize) -> Vec<f64> {
         let mut predictions = vec![self.level; rows.len()];
         // A term takes its length from the first column.
-        let mut is_used: Vec<bool> = (0..=self.inputs.len()).map(|column| column == 0).collect();
+        let mut is_used: Vec<bool> =
+            (0..=self.inputs.len() + self.marked_arms.len()).map(|column| column == 0).collect();
         self.parts.iter().flat_map(|part| part.term.factors()).for_each(|factor| is_used[factor.column] = true);
         for (rows, totals) in rows.chunks(BLOCK_ROWS).zip(predictions.chunks_mut(BLOCK_ROWS)) {
             let scaled = |(input, &is_used): (&Input, _)| if is_used { input.scaled(rows) } else { Vec::new() };
             let mut columns: Vec<Vec<f64>> = self.inputs.iter().zip(&is_used).map(scaled).collect();
-            columns.push(vec![arm as f64; rows.len()]);
+            columns.extend(self.marked_arms.iter().map(|&marked| vec![f64::from(marked == arm); rows.len()]));
             for Part { term, centre, range: [low, high], coefficient } in &self.parts {
                 let margin = REACH * (high - low);
                 for (total, value) in totals.iter_mut().zip(term.values(&columns)) {

@@ -28,18 +28,23 @@ struct Basis {
 pub struct Search<'a> {
     columns: &'a [Vec<f64>],
     scanner: Scanner,
+    /// The square roots of the rows' weights, which multiply the target and every term.
+    roots: Option<&'a [f64]>,
     /// Centred.
     target: &'a [f64],
     residuals: Vec<f64>,
     model: Vec<(Basis, f64)>,
-    /// A term that stays in the model at no price, and is always tried as a parent.
-    given: Option<Term>,
+    /// Terms that stay in the model at no price, and are always tried as parents.
+    given: Vec<Term>,
 }
 
 impl<'a> Search<'a> {
-    pub fn run(columns: &'a [Vec<f64>], target: &'a [f64], given: Option<Factor>) -> Vec<Part> {
-        let (scanner, given) = (Scanner::new(columns), given.map(|factor| Term::default().times(factor)));
-        let mut search = Self { columns, scanner, target, residuals: target.to_vec(), model: Vec::new(), given };
+    pub fn run(columns: &'a [Vec<f64>], target: Vec<f64>, roots: Option<&'a [f64]>, given: Vec<Factor>) -> Vec<Part> {
+        let target = &weighted(target, roots);
+        let (scanner, given) =
+            (Scanner::new(columns), given.into_iter().map(|factor| Term::default().times(factor)).collect());
+        let mut search =
+            Search { columns, scanner, roots, target, residuals: target.to_vec(), model: Vec::new(), given };
         let mut criterion = f64::INFINITY;
         for _ in 0..MOST_ROUNDS {
             search.select(search.candidates());
@@ -51,8 +56,13 @@ impl<'a> Search<'a> {
             criterion = latest;
         }
         let part = |(basis, coefficient): (Basis, f64)| {
-            let (low, high) = extent(&basis.values);
-            Part { term: basis.term, centre: basis.centre, range: [low, high], coefficient }
+            let (low, high) = extent(&basis.term.values(columns));
+            Part {
+                term: basis.term,
+                centre: basis.centre,
+                range: [low - basis.centre, high - basis.centre],
+                coefficient,
+            }
         };
         search.model.into_iter().map(part).collect()
     }
@@ -68,7 +78,7 @@ impl<'a> Search<'a> {
 
     /// In units of the noise variance: about what the best of that many useless terms would gain by chance.
     fn price(&self, term: &Term) -> f64 {
-        if self.given.as_ref() == Some(term) {
+        if self.given.contains(term) {
             return 0.0;
         }
         let choice = ln(self.columns.len() as f64);
@@ -99,7 +109,9 @@ impl<'a> Search<'a> {
         let parents = self.parents();
         let mut proposals = Vec::new();
         for parent in &parents {
-            for proposal in self.scanner.scan(&parent.values(self.columns), &self.residuals, knot_price) {
+            for proposal in
+                self.scanner.scan(&weighted(parent.values(self.columns), self.roots), &self.residuals, knot_price)
+            {
                 let promise = proposal.gain / noise - self.price(&parent.times(proposal.factor));
                 proposals.push((promise, parent, proposal.factor));
             }
@@ -111,7 +123,7 @@ impl<'a> Search<'a> {
             uses[factor.column] += 1;
             uses[factor.column] <= PROPOSALS_PER_COLUMN
         });
-        let mut terms: Vec<Term> = self.given.iter().cloned().collect();
+        let mut terms: Vec<Term> = self.given.clone();
         for &(_, parent, factor) in proposals.iter().take(PROPOSALS) {
             terms.extend([parent.clone(), parent.times(factor), parent.times(factor.mirrored())]);
             if factor.kind == Kind::HingeAbove {
@@ -123,7 +135,12 @@ impl<'a> Search<'a> {
             add_scaled(&mut partial, *coefficient, &basis.values);
             for (index, factor) in basis.term.factors().iter().enumerate() {
                 let rest = basis.term.without(index);
-                let refit = self.scanner.scan_column(factor.column, &rest.values(self.columns), &partial, knot_price);
+                let refit = self.scanner.scan_column(
+                    factor.column,
+                    &weighted(rest.values(self.columns), self.roots),
+                    &partial,
+                    knot_price,
+                );
                 let below = matches!(factor.kind, Kind::StepBelow | Kind::HingeBelow);
                 terms.extend(refit.map(|refit| rest.times(if below { refit.factor.mirrored() } else { refit.factor })));
                 terms.push(rest);
@@ -135,8 +152,10 @@ impl<'a> Search<'a> {
     /// `None` where one row holds nearly all of the term's variation, and would fit its own noise.
     fn basis(&self, term: Term) -> Option<Basis> {
         let mut values = term.values(self.columns);
-        let centre = mean(&values);
+        let weighted_mean = |roots| sum_lanes([&values, roots], |[x, root]| x * root * root) / values.len() as f64;
+        let centre = self.roots.map_or_else(|| mean(&values), weighted_mean);
         values.iter_mut().for_each(|value| *value -= centre);
+        let values = weighted(values, self.roots);
         let (square, fourth) = (dot(&values, &values), sum_lanes([&values], |[x]| x * x * x * x));
         let varies = square > 1e-12 * centre * centre * values.len() as f64;
         (varies && square * square > LEAST_SUPPORT * fourth).then_some(Basis { term, centre, values })
@@ -163,6 +182,11 @@ impl<'a> Search<'a> {
         self.residuals.copy_from_slice(self.target);
         self.model.iter().for_each(|(basis, beta)| add_scaled(&mut self.residuals, -beta, &basis.values));
     }
+}
+
+fn weighted(mut values: Vec<f64>, roots: Option<&[f64]>) -> Vec<f64> {
+    values.iter_mut().zip(roots.unwrap_or_default()).for_each(|(value, root)| *value *= root);
+    values
 }
 
 fn push_new(terms: &mut Vec<Term>, term: Term) {

@@ -1,9 +1,9 @@
 //! The fitted rows of the columns that vary, behind a column of ones.
 
 use super::Linear;
-use super::column::{Column, Nonzero};
+use super::column::{Column, Nonzero, padded, thinned};
 use super::kernels::{add_combination, add_gram, blocks};
-use crate::numeric::vector::sum;
+use crate::numeric::vector::{dot, sum};
 use std::array::from_fn;
 use std::cell::LazyCell;
 use std::ops::Range;
@@ -13,6 +13,8 @@ pub struct Design {
     pub columns: Vec<Column>,
     pub dense_count: usize,
     pub row_count: usize,
+    /// What each row counts for, padded with 0. `None` where each counts once.
+    pub row_weights: Option<Vec<f64>>,
     source_count: usize,
 }
 
@@ -36,12 +38,36 @@ impl Design {
         columns.insert(0, Column::ones(row_count));
         let dense_count = columns.len();
         columns.extend(sparse);
-        Self { columns, dense_count, row_count, source_count: sources.len() }
+        Self { columns, dense_count, row_count, row_weights: None, source_count: sources.len() }
+    }
+
+    /// `weights` are those of its own rows.
+    pub fn weighted(mut self, weights: Option<Vec<f64>>) -> Self {
+        self.row_weights = weights.map(|weights| padded(weights, 0.0));
+        if let Some(weights) = &self.row_weights {
+            let total = sum(weights);
+            for column in &mut self.columns[1..] {
+                column.mean = column.dot(weights) / total;
+                column.sd = (column.weighted_square(weights) / total - column.mean * column.mean).max(0.0).sqrt();
+            }
+        }
+        self
+    }
+
+    pub fn total_weight(&self) -> f64 {
+        self.row_weights.as_deref().map_or(self.row_count as f64, sum)
+    }
+
+    /// The weighted mean of a value for each of its rows, and 0 if there are none.
+    pub fn mean(&self, values: &[f64]) -> f64 {
+        let total = self.row_weights.as_ref().map_or_else(|| sum(values), |weights| dot(values, weights));
+        if self.row_count == 0 { 0.0 } else { total / self.total_weight() }
     }
 
     pub fn thinned(&self) -> Self {
         let columns: Vec<Column> = self.columns.iter().map(Column::thinned).collect();
-        Self { row_count: sum(&columns[0].values) as usize, columns, ..*self }
+        let row_weights = self.row_weights.as_deref().map(thinned);
+        Self { row_count: sum(&columns[0].values) as usize, columns, row_weights, ..*self }
     }
 
     pub fn keep_only_ones(&mut self) {

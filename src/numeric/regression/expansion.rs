@@ -4,8 +4,8 @@ use super::Family;
 use super::column::padded;
 use super::design::Design;
 use super::kernels::{add_dots, blocks};
-use crate::numeric::math::{decay, expit_from_decay, ln};
-use crate::numeric::vector::{add_lanes, dot};
+use crate::numeric::math::{decay, expit_from_decay, ln, ln_lanes};
+use crate::numeric::vector::{add_lanes, dot, sum_lanes};
 use wide::f64x2;
 
 /// A row's least curvature, per unit of its residual. A step can leave a few rows far on the wrong side, where the
@@ -31,7 +31,8 @@ impl Expansion {
     pub fn new(design: Design, family: Family, target: Vec<f64>, coefficients: Vec<f64>) -> Self {
         // The padding row has the fitted value 0 on the link scale, and so no residual.
         let target = padded(target, if family == Family::Binary { 0.5 } else { 0.0 });
-        let (residuals, weights) = (vec![0.0; target.len()], design.columns[0].values.clone());
+        let (residuals, weights) =
+            (vec![0.0; target.len()], design.row_weights.as_ref().unwrap_or(&design.columns[0].values).clone());
         let (coefficients, start) = (Vec::new(), coefficients);
         let mut expansion =
             Self { design, family, target, coefficients, loss: 0.0, gradient: Vec::new(), residuals, weights };
@@ -48,9 +49,12 @@ impl Expansion {
         for block in blocks(self.target.len()) {
             let (values, target) = (&mut self.residuals[block.clone()], &self.target[block.clone()]);
             self.design.add_dense_part(values, &coefficients, &block);
-            self.loss += match self.family {
-                Family::Binary => log_loss_terms(target, values, &mut self.weights[block.clone()]),
-                Family::Continuous => squared_loss_terms(target, values),
+            self.loss += match (self.family, self.design.row_weights.as_ref().map(|all| &all[block.clone()])) {
+                (Family::Binary, None) => log_loss_terms(target, values, &mut self.weights[block.clone()]),
+                (Family::Continuous, None) => squared_loss_terms(target, values),
+                (family, Some(counts)) => {
+                    weighted_terms(family, target, counts, values, &mut self.weights[block.clone()])
+                }
             };
             add_dots(&mut self.gradient, dense, values, &block);
         }
@@ -84,4 +88,23 @@ fn log_loss_terms(target: &[f64], log_odds: &mut [f64], weights: &mut [f64]) -> 
     }
     let [left, right] = product.to_array();
     ln(left * right) + add_lanes(linear_part)
+}
+
+/// The same, with each row counted as often as `counts` says.
+fn weighted_terms(family: Family, target: &[f64], counts: &[f64], fitted: &mut [f64], weights: &mut [f64]) -> f64 {
+    let columns = [&*fitted, target, counts];
+    let loss = match family {
+        Family::Binary => {
+            sum_lanes(columns, |[x, y, w]| w * (ln_lanes(decay(x) + 1.0) + x.fast_max(f64x2::ZERO) - x * y))
+        }
+        Family::Continuous => sum_lanes(columns, |[x, y, w]| 0.5 * w * (y - x) * (y - x)),
+    };
+    if family == Family::Binary {
+        log_loss_terms(target, fitted, weights);
+        weights.iter_mut().zip(counts).for_each(|(weight, count)| *weight *= count);
+    } else {
+        squared_loss_terms(target, fitted);
+    }
+    fitted.iter_mut().zip(counts).for_each(|(residual, count)| *residual *= count);
+    loss
 }

@@ -7,18 +7,21 @@ mod column;
 mod descent;
 mod design;
 mod expansion;
+mod information;
 mod kernels;
+pub mod multinomial;
 mod secants;
 
 pub(crate) use column::{Column, Nonzero};
 pub(crate) use descent::{Curvature, Descent, Solver};
 pub(crate) use design::Design;
 pub(crate) use expansion::Expansion;
+pub use information::Information;
 
 use super::cholesky::Cholesky;
 use super::math::{expit_all, logit};
-use super::vector::{add_scaled, dot, sum, sum_lanes};
-use column::{THINNING, padded, select, thinned};
+use super::vector::{add_scaled, dot};
+use column::{THINNING, select, thinned};
 use design::entries;
 use secants::Secants;
 
@@ -96,14 +99,26 @@ impl Linear {
 
 /// Regresses `target` on the columns and an intercept, using `rows` or else every row.
 pub fn fit(family: Family, columns: &[&[f64]], target: &[f64], rows: Option<&[u32]>) -> Linear {
-    fit_design(family, Design::new(columns, &[], rows, target.len()), select(target, rows, 0.0))
+    fit_weighted(family, columns, target, rows, None)
+}
+
+/// The same, with weights by row number, which are positive in the rows used. `None` gives them equal weights.
+pub fn fit_weighted(
+    family: Family,
+    columns: &[&[f64]],
+    target: &[f64],
+    rows: Option<&[u32]>,
+    weights: Option<&[f64]>,
+) -> Linear {
+    let design = Design::new(columns, &[], rows, target.len()).weighted(weights.map(|all| select(all, rows, 0.0)));
+    fit_design(family, design, select(target, rows, 0.0))
 }
 
 /// `target` has a value for each of the design's rows.
 pub(crate) fn fit_design(family: Family, design: Design, target: Vec<f64>) -> Linear {
     let (count, width) = (design.row_count as f64, design.width() as f64);
     let slope = |column| if family == Family::Binary { separating_slope(column, &target) } else { 0.0 };
-    let mut start = vec![family.link(sum(&target) / count.max(1.0))];
+    let mut start = vec![family.link(design.mean(&target))];
     start.extend(design.columns[1..].iter().map(slope));
     let is_cheap = width <= 4.0 || count * width * width <= 1e6;
     let is_long = family == Family::Binary && !is_cheap && count >= ROUGH_ROWS * width * THINNING as f64;
@@ -159,31 +174,5 @@ impl Solver for Unpenalized {
         let mut coefficients = Cholesky::new(hessian, at.design.width()).solve(&at.gradient);
         add_scaled(&mut coefficients, 1.0, &at.coefficients);
         coefficients
-    }
-}
-
-/// The information matrix `H` of a logistic fit, for sandwich standard errors.
-pub struct Information {
-    /// Its columns' values are dropped, since they are as large as the table.
-    design: Design,
-    factor: Cholesky,
-}
-
-impl Information {
-    pub fn new(columns: &[&[f64]], probabilities: &[f64]) -> Self {
-        let mut design = Design::new(columns, &[], None, probabilities.len());
-        let weights = padded(probabilities.iter().map(|p| p * (1.0 - p)).collect(), 0.0);
-        let factor = Cholesky::new(design.gram(&weights), design.width());
-        design.columns.iter_mut().for_each(|column| (column.rows, column.values) = (None, Vec::new()));
-        Self { design, factor }
-    }
-
-    /// The linear function with the coefficients `H⁻¹ Xᵀ loads`, where `columns` are those of the fit.
-    pub fn solve(&self, columns: &[&[f64]], loads: &[f64]) -> Linear {
-        let total = |column: &Column| {
-            sum_lanes([columns[column.source], loads], |[x, load]| (x - column.centre) * column.factor * load)
-        };
-        let totals: Vec<f64> = [sum(loads)].into_iter().chain(self.design.columns[1..].iter().map(total)).collect();
-        self.design.linear(&self.factor.solve(&totals))
     }
 }

@@ -25,7 +25,7 @@ const WIDEST_LOG_ODDS_SD: f64 = 3.0;
 const MEAN_LOG_ODDS: f64 = -0.7;
 
 /// The controls of the ACIC-style generator.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Design {
     pub treatment: Shape,
     pub outcome: Shape,
@@ -88,5 +88,8 @@ fn observe(
 ) -> Simulated {
     let outcome = treatment.iter().enumerate().map(|(row, &a)| potential[usize::from(a == 1.0)][row]).collect();
     let effects = potential[1].iter().zip(potential[0]).map(|(y1, y0)| y1 - y0).collect();
-    Simulated { observed: Rc::new(Observed { treatment, outcome, covariates }), truth: Truth { propensity, effects } }
+    Simulated {
+        observed: Rc::new(Observed::simple(&treatment, outcome, covariates)),
+        truth: Truth { propensity, effects },
+    }
 }

@@ -17,7 +17,7 @@ const REACH: f64 = 4.0;
 /// Columns with fewer rows than this off their median are too rare to build on.
 const LEAST_VARYING_ROWS: usize = 250;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Shape {
     Linear,
     /// Up to cubes, and products of two or three.

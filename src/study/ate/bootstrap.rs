@@ -1,18 +1,20 @@
-//! Intervals from resamples of the rows, each fitted and calibrated afresh.
+//! Resamples of the sampling units, each fitted and calibrated afresh.
 
-use super::{Reported, Setup};
-use crate::calibrate::propensity::Scores;
-use crate::estimate::Estimate;
-use crate::estimate::ratio::{Link, ODDS, RISK, Ratio};
-use crate::learn::{CrossFit, Fitting, Model};
+use super::Setup;
+use crate::diagnose::BeforeAfter;
+use crate::estimate::{Input, Method};
+use crate::infer::Adjusted;
+use crate::jobs::{Desk, Job, Outputs};
+use crate::learn::Fitting;
 use crate::notice::Notice;
-use crate::numeric::summary::variance;
 use crate::numeric::vector::gather;
 use crate::parameter::{Kind, Parameter, Range};
-use crate::study::Context;
-use crate::study::assessment::Effect;
-use crate::study::nuisance::fitting;
-use crate::study::pipeline::Sample;
+use crate::sample::Selection;
+use crate::sample::roles::SCORE;
+use crate::study::Error;
+use crate::study::nuisance::{Learning, Supplied};
+use crate::study::results::Measures;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
 pub const BOOTSTRAP: Parameter = Parameter::new(
@@ -26,65 +28,81 @@ pub const BOOTSTRAP: Parameter = Parameter::new(
 /// Fewer resamples than this say too little about the spread.
 const FEWEST: usize = 20;
 
-/// The arms' means, with raw and with calibrated scores. `None` where the resample could not be fitted.
-pub type Resample = Option<[[f64; 2]; 2]>;
-
-pub fn resample(context: &Context, Setup { pipeline, selection, .. }: &Setup, index: usize) -> Resample {
-    let seed = context.seed().child("resample", index);
-    let row_count = selection.observed.row_count();
-    let mut stream = seed.stream("rows");
-    let mut copies = vec![0; row_count];
-    (0..row_count).for_each(|_| copies[stream.below(row_count)] += 1);
-    let rows: Vec<u32> = (0..).zip(copies).flat_map(|(row, count)| std::iter::repeat_n(row, count)).collect();
-    let observed = Rc::new(selection.observed.take(&rows));
-    // The resamples average over the draw of the folds, so each needs only one unless more are asked for.
-    let fitting = fitting(&context.settings, seed);
-    let fitting = Fitting { repeats: fitting.repeats.or(Some(1)), ..fitting };
-    let fit = |model| Some(CrossFit::new(observed.clone(), model, &fitting, Some(&rows)).ok()?.fit_all().predictions);
-    let raw = match &selection.score {
-        Some(score) => Scores::new(gather(score, &rows)),
-        None => Scores::learned(fit(Model::Propensity)?.pop()?),
-    };
-    let outcome_models = if pipeline.method.estimator.needs_outcome_models { fit(Model::Outcome)? } else { Vec::new() };
-    let sample = Sample::learned(observed.clone(), outcome_models, fitting.learner);
-    Some(
-        [&raw, &pipeline.calibrate(&sample, &raw).0]
-            .map(|scores| Estimate::new(&pipeline.input(&sample, scores)).means),
-    )
+#[derive(Serialize)]
+pub struct Resample {
+    pub setup: Rc<Setup>,
+    pub index: usize,
 }
 
-/// Gives each estimate the normal interval of its resamples' standard deviation. Returns how many were used.
-pub fn replace_intervals(reported: &mut [Reported; 2], resamples: &[Resample], notices: &mut Vec<Notice>) -> usize {
-    let usable: Vec<[[f64; 2]; 2]> =
-        resamples.iter().flatten().copied().filter(|means| means[1][0].is_finite()).collect();
-    let with_raw = usable.iter().filter(|means| means[0][0].is_finite()).count();
-    if with_raw < resamples.len() {
+/// One resample's estimates.
+#[derive(Serialize, Deserialize)]
+pub struct Draw {
+    pub measures: BeforeAfter<Measures<Vec<f64>>>,
+    /// Each contrast of the calibrated estimate, group after group.
+    pub groups: Vec<f64>,
+}
+
+impl Job for Resample {
+    /// `None` where the resample could not be fitted.
+    type Output = Option<Draw>;
+    type Error = Error;
+
+    fn run(&self, desk: Desk, _: &Outputs) -> Result<Option<Draw>, Error> {
+        Ok(self.draw(&*self.setup.nuisance.sample.selection(desk)?))
+    }
+}
+
+impl Resample {
+    fn draw(&self, selection: &Selection) -> Option<Draw> {
+        let (learning, pipeline) = (&self.setup.nuisance.learning, &self.setup.pipeline);
+        let seed = learning.fitting.seed.child("resample", self.index);
+        let (rows, sampling) = selection.observed.sampling.resample(seed);
+        let observed = Rc::new(selection.observed.take(&rows, sampling));
+        if observed.arms.totals(&observed.weights_if_seen()).contains(&0.0) {
+            return None;
+        }
+        // The resamples average over the draw of the folds, so each needs only one unless more are asked for.
+        let fitting = Fitting { seed, repeats: learning.fitting.repeats.or(Some(1)), ..learning.fitting.clone() };
+        let score = selection.supplied(&SCORE).map(|score| gather(score, &rows));
+        let models = Learning { fitting, ..*learning }
+            .models(&observed, Supplied { score: score.as_deref(), ..Supplied::default() })
+            .ok()?;
+        let propensities = BeforeAfter { calibrated: models.raw.calibrated(pipeline.calibrator), raw: models.raw };
+        let inputs =
+            propensities.map(|propensity| Input { method: &pipeline.method, modelled: &models.modelled, propensity });
+        let weightings = inputs.map(Input::weigh);
+        let calibrated = Adjusted { input: inputs.calibrated, weighting: &weightings.calibrated };
+        let raw = Measures::values(&Adjusted { input: inputs.raw, weighting: &weightings.raw });
+        let groups = selection.groups.as_ref().map(|groups| calibrated.by_group(&groups.take(&rows)).0.values);
+        Some(Draw {
+            measures: BeforeAfter { raw, calibrated: Measures::values(&calibrated) },
+            groups: groups.unwrap_or_default(),
+        })
+    }
+}
+
+/// The resamples that gave a calibrated estimate, or none if those are too few.
+pub fn usable(attempts: Vec<Option<Draw>>, method: &Method, notices: &mut Vec<Notice>) -> Vec<Draw> {
+    let count = attempts.len();
+    let usable: Vec<Draw> =
+        attempts.into_iter().flatten().filter(|draw| draw.measures.calibrated.means[0].is_finite()).collect();
+    let with_raw = usable.iter().filter(|draw| draw.measures.raw.means[0].is_finite()).count();
+    if with_raw < count {
         let message = format!(
             "{} of the resamples gave no calibrated estimate, and {} no raw one. They are left out of those intervals.",
-            resamples.len() - usable.len(),
-            resamples.len() - with_raw
+            count - usable.len(),
+            count - with_raw
         );
         notices.push(Notice::new("failed-resamples", message));
     }
     if usable.len() < FEWEST {
         let message = format!("The intervals come from influence functions until there are {FEWEST} resamples.");
-        notices.extend((!resamples.is_empty()).then(|| Notice::new("few-resamples", message)));
-        return 0;
+        notices.extend((count > 0).then(|| Notice::new("few-resamples", message)));
+        return Vec::new();
     }
-    for (side, reported) in
-        reported.iter_mut().enumerate().filter(|(_, side)| side.assessment.effect.estimate.is_finite())
-    {
-        let spread = |scale: fn(f64) -> f64| {
-            let differences = usable.iter().map(|means| scale(means[side][1]) - scale(means[side][0]));
-            variance(&differences.filter(|difference| difference.is_finite()).collect::<Vec<_>>()).sqrt()
-        };
-        let effect = &mut reported.assessment.effect;
-        *effect = Effect::new(effect.estimate, spread(|mean| mean));
-        if let Some(ratios) = &mut reported.ratios {
-            let widen =
-                |ratio: Option<Ratio>, link: Link| ratio.map(|ratio| Ratio::new(ratio.estimate, spread(link.0)));
-            (ratios.risk_ratio, ratios.odds_ratio) = (widen(ratios.risk_ratio, RISK), widen(ratios.odds_ratio, ODDS));
-        }
+    if method.estimator.options.contains(&"replacement") {
+        let message = "The bootstrap is unreliable for matching. Set \"bootstrap\" to 0 for a sounder interval.";
+        notices.push(Notice::new("resampled-matches", message));
     }
-    usable.len()
+    usable
 }

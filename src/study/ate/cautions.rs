@@ -1,10 +1,15 @@
-//! Notices that weighting has not done its job.
+//! Notices that weighting has not done its job, or that a number is missing.
 
+use super::Reported;
+use crate::diagnose::BeforeAfter;
+use crate::diagnose::balance::Balance;
 use crate::diagnose::verdict::BALANCED_SMD;
+use crate::infer::Adjusted;
+use crate::infer::small_sample::EventCount;
 use crate::notice::Notice;
-use crate::study::assessment::{Arms, Assessment};
-use crate::study::pipeline::Sample;
-use crate::words::excerpt;
+use crate::study::assessment::Assessment;
+use crate::study::results::Contrast;
+use crate::words::{excerpt, joined};
 
 /// An arm worth fewer rows than this gives a rough interval.
 const FEW_ROWS: f64 = 20.0;
@@ -12,22 +17,24 @@ const FEW_ROWS: f64 = 20.0;
 const CLEAR_Z: f64 = 2.0;
 const GROSS_SMD: f64 = 0.8;
 
-pub fn weighting_cautions(sample: &Sample, assessment: &Assessment) -> impl Iterator<Item = Notice> {
-    let Arms { control, treated } = assessment.effective_size;
-    let (arm, size) = if control < treated { ("control", control) } else { ("treated", treated) };
-    let few_rows = (size < FEW_ROWS).then(|| {
+pub fn of_weights(adjusted: &Adjusted, balance: &Balance, assessment: &Assessment) -> impl Iterator<Item = Notice> {
+    let (arms, sizes) = (adjusted.input.arms(), &assessment.effective_sizes);
+    let smallest = arms.all().min_by(|&left, &right| sizes[left].total_cmp(&sizes[right])).unwrap_or(0);
+    let few_rows = (sizes[smallest] < FEW_ROWS).then(|| {
         let message = format!(
-            "After weighting, the {arm} arm has an effective size of only {size:.0}. The estimate rests on a few rows, \
-             and its interval is rough."
+            "After weighting, the {} have an effective size of only {:.0}. The estimate rests on a few rows, and its \
+             interval is rough.",
+            arms.rows_in_words(smallest),
+            sizes[smallest]
         );
         Notice::new("few-effective-rows", message)
     });
-    let (smd, noise) = (assessment.max_smd, (control.recip() + treated.recip()).sqrt());
-    let worst = sample.balance.names().zip(&assessment.smds).find(|(_, each)| **each == smd);
+    let (smd, noise) = (assessment.max_smd, sizes.iter().map(|size| size.recip()).sum::<f64>().sqrt());
+    let worst = balance.names().zip(&assessment.smds).find(|(_, each)| **each == smd);
     let imbalance = worst.filter(|_| smd > GROSS_SMD.min(BALANCED_SMD + CLEAR_Z * noise)).map(|(name, _)| {
-        let consequence = match sample.outcome_models.is_empty() {
-            true => "If it affects the outcome, the estimate is confounded: try the estimator aipw",
-            false => "Only the outcome models make up for that",
+        let consequence = match adjusted.input.method.estimator.needs_outcome_models {
+            false => "If it affects the outcome, the estimate is confounded: try the estimator aipw",
+            true => "Only the outcome models make up for that",
         };
         let message = format!(
             "After weighting, the arms still differ on \"{}\" by {smd:.2} standard deviations. {consequence}.",
@@ -35,5 +42,48 @@ pub fn weighting_cautions(sample: &Sample, assessment: &Assessment) -> impl Iter
         );
         Notice::new("imbalance", message)
     });
-    few_rows.into_iter().chain(imbalance)
+    [few_events(adjusted), few_rows, imbalance].into_iter().flatten()
+}
+
+pub fn few_events(Adjusted { input, weighting }: &Adjusted) -> Option<Notice> {
+    let counts = EventCount::of(input.observed(), &weighting.weights, None);
+    let share = |(arm, count): (usize, &EventCount)| {
+        format!("{} of {} {}", count.events, count.events + count.others, input.arms().rows_in_words(arm))
+    };
+    let shares = joined(counts.iter().enumerate().rev().map(share));
+    let message = format!("The event happened in {shares} that count. With so few of one kind, the interval is rough.");
+    counts.iter().any(EventCount::is_few).then(|| Notice::new("few-events", message))
+}
+
+/// Says why balance, a ratio or an E-value is missing.
+pub fn absences(balance: &Balance, reported: &BeforeAfter<Reported>) -> impl Iterator<Item = Notice> {
+    let any_contrast = |lacks: fn(&Contrast) -> bool| {
+        reported.both().iter().flat_map(|side| &side.assessment.results.contrasts).any(|each| lacks(&each.contrast))
+    };
+    let lacks_only_e_value = |side: &&Reported| {
+        side.e_value.is_none()
+            && side.assessment.results.first.ratios.is_none()
+            && side.assessment.effect().se.is_finite()
+    };
+    let absences = [
+        (
+            balance.names().next().is_none(),
+            "no-covariates",
+            "With no covariates that vary, the balance of the arms cannot be checked.",
+        ),
+        (
+            any_contrast(|each| {
+                each.ratios.is_some_and(|ratios| ratios.odds_ratio.and(ratios.risk_ratio).is_none())
+                    || each.over_time.is_some_and(|over_time| over_time.hazard_ratio.is_none())
+            }),
+            "no-ratio",
+            "A ratio is missing, because an arm's risk, seen or estimated, is not strictly between 0 and 1.",
+        ),
+        (
+            reported.both().iter().any(lacks_only_e_value),
+            "no-e-value",
+            "An E-value is missing, because the outcome hardly varies beside the size of the estimate.",
+        ),
+    ];
+    absences.into_iter().filter(|(is_absent, ..)| *is_absent).map(|(_, code, message)| Notice::new(code, message))
 }

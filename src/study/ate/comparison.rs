@@ -1,52 +1,52 @@
 //! The same sample under the other calibrators and estimators.
 
-use crate::calibrate::propensity::{CALIBRATORS, Scores};
-use crate::estimate::Estimate;
-use crate::study::assessment::{Assessed, Assessor, Effect, Provenance};
-use crate::study::pipeline::{Pipeline, Sample};
+use super::Setup;
+use crate::calibrate::propensity::CALIBRATORS;
+use crate::diagnose::BeforeAfter;
+use crate::estimate::{Input, Method, Quantity};
+use crate::infer::{Adjusted, Effect, Scale};
+use crate::jobs::{Desk, Job, Outputs};
+use crate::study::Error;
+use crate::weigh::Propensity;
+use serde::{Deserialize, Serialize};
 
+#[derive(Serialize)]
+pub struct Compare(pub Setup);
+
+#[derive(Serialize, Deserialize)]
+pub struct Comparisons {
+    pub calibrators: Vec<Compared>,
+    pub estimators: Vec<BeforeAfter<Compared>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Compared {
-    pub label: &'static str,
+    pub label: String,
+    /// The first contrast.
     pub effect: Effect,
     pub max_smd: f64,
 }
 
-impl Compared {
-    fn new(label: &'static str, pipeline: &Pipeline, sample: &Sample, scores: &Scores, provenance: Provenance) -> Self {
-        let input = pipeline.input(sample, scores);
-        let estimate = Estimate::new(&input);
-        let max_smd = sample.balance.largest(&estimate.weighting.weights);
-        Self { label, effect: provenance.effect(&input, &estimate), max_smd }
+impl Job for Compare {
+    type Output = Comparisons;
+    type Error = Error;
+
+    fn run(&self, desk: Desk, inputs: &Outputs) -> Result<Comparisons, Error> {
+        let (pipeline, prepared) = (&self.0.pipeline, self.0.prepared(desk, inputs)?);
+        let (modelled, raw) = (&prepared.models.modelled, &prepared.models.raw);
+        let compare = |label: &str, method: &Method, propensity: &Propensity| {
+            let input = Input { method, modelled, propensity };
+            let weighting = input.weigh();
+            let means = Adjusted { input, weighting: &weighting }
+                .influences(Quantity::Mean)
+                .estimates(&modelled.observed.sampling);
+            let effect = means.contrast(1, &Scale::PLAIN).within(modelled.observed.response.effect_range());
+            Compared { label: label.into(), effect, max_smd: prepared.balance.largest(&weighting.weights) }
+        };
+        let calibrators =
+            CALIBRATORS.iter().map(|each| compare(each.label, &pipeline.method, &raw.calibrated(each))).collect();
+        let both = BeforeAfter { raw: raw.clone(), calibrated: raw.calibrated(pipeline.calibrator) };
+        let estimator = |method: &Method| both.map(|propensity| compare(method.estimator.label, method, propensity));
+        Ok(Comparisons { calibrators, estimators: pipeline.each_method(modelled).iter().map(estimator).collect() })
     }
-
-    fn known(label: &'static str, Assessed { assessment, .. }: &Assessed) -> Self {
-        Self { label, effect: assessment.effect, max_smd: assessment.max_smd }
-    }
-}
-
-/// `before` is the provenance of the raw scores.
-pub fn calibrators(assessor: &Assessor, [raw, calibrated]: &[Assessed; 2], before: Provenance) -> Vec<Compared> {
-    let compared = CALIBRATORS.iter().map(|calibrator| match calibrator.name {
-        "none" => Compared::known(calibrator.label, raw),
-        name if name == assessor.pipeline.calibrator.name => Compared::known(calibrator.label, calibrated),
-        _ => {
-            let pipeline = Pipeline { calibrator, ..*assessor.pipeline };
-            let (scores, calibration) = pipeline.calibrate(assessor.sample, &raw.scores);
-            let provenance = Provenance { calibration: Some((&*calibration, &raw.scores)), ..before };
-            Compared::new(calibrator.label, &pipeline, assessor.sample, &scores, provenance)
-        }
-    });
-    compared.collect()
-}
-
-/// Each on the raw and on the calibrated scores.
-pub fn estimators(assessor: &Assessor, assessed: &[Assessed; 2], provenances: [Provenance; 2]) -> Vec<[Compared; 2]> {
-    let compare = |pipeline: &Pipeline, side: usize| match pipeline.method.estimator {
-        chosen if chosen.name == assessor.pipeline.method.estimator.name => {
-            Compared::known(chosen.label, &assessed[side])
-        }
-        other => Compared::new(other.label, pipeline, assessor.sample, &assessed[side].scores, provenances[side]),
-    };
-    let pipelines = assessor.pipeline.with_each_estimator(assessor.sample);
-    pipelines.iter().map(|pipeline| [0, 1].map(|side| compare(pipeline, side))).collect()
 }

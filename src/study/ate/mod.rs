@@ -4,19 +4,33 @@ mod analysis;
 mod bootstrap;
 mod cautions;
 mod comparison;
+mod curves;
+mod parameters;
 
-pub use analysis::{Analysis, Reported};
-pub use comparison::Compared;
+pub use analysis::Analysis;
+pub use bootstrap::Draw;
+pub use cautions::few_events;
+pub use comparison::{Compared, Comparisons};
+pub use curves::{Curve, CurvePoint};
 
-use super::nuisance::{self, FITTING, Nuisance};
-use super::parameters::{BINS, SEED, WORKERS};
-use super::pipeline::{self, PIPELINE, Pipeline};
-use super::source::{self, SOURCE};
-use super::{Context, DataUse, Error, Job, Output, Outputs, Shortcut, Study, reading};
+use super::assessment::Assessment;
+use super::fitting::fitting;
+use super::groups::ByGroup;
+use super::nuisance::{Learning, Models, Nuisance, Supplied};
+use super::parameters::BINS;
+use super::pipeline::Pipeline;
+use super::results::Results;
+use super::source::{Rows, TableSample};
+use super::{Context, DataUse, Error, Plan, Shortcut, Study};
+use crate::diagnose::BeforeAfter;
+use crate::diagnose::balance::Balance;
+use crate::diagnose::sensitivity::EValue;
+use crate::diagnose::table_one::Line;
 use crate::diagnose::verdict::{Evidence, Verdict};
-use crate::notice::Notice;
-use crate::parameter::Settings;
-use crate::sample::Selection;
+use crate::jobs::{Desk, Outputs};
+use crate::sample::roles::SCORE;
+use bootstrap::{BOOTSTRAP, Resample};
+use comparison::Compare;
 use serde::Serialize;
 use std::rc::Rc;
 
@@ -25,39 +39,7 @@ pub const STUDY: Study = Study {
     title: "Your data",
     about: "Estimate a treatment's average effect from your own table, and see whether calibration helped. The table \
             stays on this machine.",
-    parameters: &[
-        reading::SHEET,
-        reading::DECIMAL,
-        reading::ENCODING,
-        reading::MISSING_CODES,
-        source::TREATMENT.derived(|settings| for_example(settings, "qsmk")),
-        source::TREATED,
-        source::OUTCOME.derived(|settings| for_example(settings, "wt82_71")),
-        source::COVARIATES.derived(|settings| for_example(settings, EXAMPLE_COVARIATES)),
-        source::SQUARES,
-        source::CATEGORICAL.derived(example_categories),
-        source::SCORE,
-        nuisance::LEARNER.main(),
-        pipeline::CALIBRATOR.default("platt-logit").main(),
-        pipeline::ESTIMATOR.derived(|settings| if has_covariates(settings) { "aipw" } else { "hajek" }.into()).main(),
-        pipeline::ESTIMAND.main(),
-        pipeline::STRATA,
-        pipeline::FIXED_WIDTH,
-        pipeline::REPLACEMENT,
-        pipeline::CAP,
-        pipeline::TRIM,
-        bootstrap::BOOTSTRAP,
-        nuisance::FOLDS,
-        nuisance::INNER_FOLDS,
-        nuisance::REPEATS,
-        nuisance::TREES,
-        nuisance::DEPTH,
-        nuisance::LEARNING_RATE,
-        nuisance::PENALTY,
-        BINS,
-        SEED,
-        WORKERS,
-    ],
+    parameters: || &parameters::PARAMETERS,
     shortcuts: &[
         Shortcut {
             label: "Most accurate",
@@ -72,29 +54,8 @@ pub const STUDY: Study = Study {
     ],
     data: DataUse::TableOrExample,
     plan,
-    run,
     summarize,
 };
-
-const EXAMPLE_COVARIATES: &str = "sex,race,education,exercise,active,age,smokeintensity,smokeyrs,wt71";
-
-fn for_example(settings: &Settings, text: &str) -> String {
-    if settings.has_data { "" } else { text }.into()
-}
-
-fn example_categories(settings: &Settings) -> String {
-    let lists = |role, name: &str| settings.texts(role).iter().any(|listed| listed.eq_ignore_ascii_case(name));
-    let is_covariate = |name| lists(&source::COVARIATES, name) || lists(&source::COVARIATES, "*");
-    let is_used = |name: &&'static str| is_covariate(name) && !lists(&source::SQUARES, name);
-    for_example(
-        settings,
-        &["education", "exercise", "active"].into_iter().filter(is_used).collect::<Vec<_>>().join(","),
-    )
-}
-
-fn has_covariates(settings: &Settings) -> bool {
-    [source::COVARIATES, source::CATEGORICAL, source::SQUARES].iter().any(|role| !settings.texts(role).is_empty())
-}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -102,90 +63,137 @@ pub struct Findings {
     pub rows: Rows,
     /// The difference of the arms' plain means.
     pub crude: f64,
-    pub verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub horizon: Option<f64>,
+    /// `None` where no calibration ran.
+    pub verdict: Option<Verdict>,
     pub evidence: Evidence,
-    pub raw: Reported,
-    pub calibrated: Reported,
+    #[serde(flatten)]
+    pub reported: BeforeAfter<Reported>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<ByGroup>,
+    pub table_one: Rc<Vec<Line>>,
     /// The resamples behind the intervals; 0 where they come from influence functions.
     pub resamples: usize,
+    #[serde(skip)]
+    pub draws: Vec<Draw>,
+    /// The other methods, once figures have asked for them and they are done.
+    #[serde(skip)]
+    pub comparisons: Option<Comparisons>,
     #[serde(skip)]
     pub analysis: Rc<Analysis>,
 }
 
-#[derive(Clone, Copy, Serialize)]
-pub struct Rows {
-    pub read: usize,
-    pub used: usize,
-    pub treated: usize,
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reported {
+    #[serde(flatten)]
+    pub assessment: Assessment,
+    pub e_value: Option<EValue>,
+    /// One for each arm, where there are follow-up times.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub curves: Vec<Curve>,
 }
 
-impl Rows {
-    pub fn of(Selection { rows_read, observed, .. }: &Selection) -> Self {
-        Self { read: *rows_read, used: observed.row_count(), treated: observed.treated_count() }
-    }
+/// Every option of the estimate.
+#[derive(Clone, Serialize)]
+pub struct Setup {
+    pub nuisance: Nuisance<TableSample>,
+    pub pipeline: Pipeline,
 }
 
-/// What every step of the study starts from.
-struct Setup {
-    pipeline: Pipeline,
-    selection: Rc<Selection>,
-    nuisance: Nuisance,
+/// The part of an analysis that no calibrator or estimator changes.
+pub struct Prepared {
+    pub models: Models,
+    pub balance: Balance,
 }
 
 impl Setup {
     fn new(context: &Context) -> Result<Self, Error> {
         let pipeline = Pipeline::new(&context.settings)?;
-        let selection = context.selection()?;
-        let wanted = [selection.score.is_none(), pipeline.method.estimator.needs_outcome_models];
-        match wanted {
-            _ if !selection.observed.covariates.columns.is_empty() => {}
-            [true, _] => return Err(Error::NothingToAdjustFor),
-            [_, true] => return Err(Error::NoOutcomeModels),
-            _ => {}
+        let sample = TableSample::new(context, pipeline.method.policy.estimand)?;
+        let selection = sample.selection(context.desk)?;
+        pipeline.method.checked_on(&selection.observed)?;
+        let (learns_arm, learns_outcome) =
+            (selection.supplied(&SCORE).is_none(), pipeline.method.estimator.needs_outcome_models);
+        if selection.observed.covariates.columns.is_empty() && (learns_arm || learns_outcome) {
+            return Err(if learns_arm { Error::NothingToAdjustFor } else { Error::NoOutcomeModels });
         }
-        let nuisance = Nuisance::new(context, &selection.observed, &context.key(&[SOURCE]), wanted)?;
-        Ok(Self { pipeline, selection, nuisance })
+        let learning = Learning { fitting: fitting(&context.settings, context.seed()), learns_arm, learns_outcome };
+        Ok(Self { nuisance: Nuisance { sample, learning, is_shared_out: true }, pipeline })
+    }
+
+    fn prepared(&self, desk: Desk, outputs: &Outputs) -> Result<Rc<Prepared>, Error> {
+        let selection = self.nuisance.sample.selection(desk)?;
+        desk.try_keep("models", &self.nuisance, || {
+            let models = self.nuisance.models(
+                desk,
+                outputs,
+                Supplied { score: selection.supplied(&SCORE), ..Supplied::default() },
+            )?;
+            Ok(Prepared { models, balance: Balance::new(selection.observed.clone()) })
+        })
+    }
+
+    fn resamples(&self, context: &Context) -> impl Iterator<Item = Resample> {
+        let setup = Rc::new(self.clone());
+        (0..context.settings.count(&BOOTSTRAP)).map(move |index| Resample { setup: setup.clone(), index })
     }
 }
 
-fn plan(context: &Context) -> Result<Vec<Job>, Error> {
-    let key = context.key(&[SOURCE, FITTING, PIPELINE]);
-    let resamples = (0..context.settings.count(&bootstrap::BOOTSTRAP))
-        .map(|index| Job::streaming(format!("{key} resample {index}")));
-    Ok(Setup::new(context)?.nuisance.jobs().into_iter().chain(resamples).collect())
-}
-
-fn run(context: &Context, job: usize, _: &Outputs) -> Result<Output, Error> {
+fn plan(context: &Context, plan: &mut Plan) -> Result<(), Error> {
     let setup = Setup::new(context)?;
-    let resample = || Output::of(&bootstrap::resample(context, &setup, job - setup.nuisance.job_count()));
-    Ok(setup.nuisance.run(job).unwrap_or_else(resample))
+    let fits =
+        setup.nuisance.plan(context.desk, &setup.nuisance.sample.selection(context.desk)?.observed, plan, true)?;
+    if context.with_figures {
+        plan.stream(Compare(setup.clone()), &fits);
+    }
+    for resample in setup.resamples(context) {
+        plan.stream(resample, &[]);
+    }
+    Ok(())
 }
 
 fn summarize(context: &Context, outputs: &Outputs) -> Result<super::Summary, Error> {
-    let setup = Setup::new(context)?;
-    let key = format!("{}{}", context.key(&[SOURCE, FITTING, PIPELINE, &[BINS]]), context.with_figures);
-    let analysis = context.try_keep("analysis", key, || Analysis::new(context, &setup, outputs))?;
-    let mut notices = analysis.notices.clone();
+    let (setup, bins) = (Setup::new(context)?, context.settings.count(&BINS));
+    let options = (&setup, setup.nuisance.sample.choice(), bins);
+    let analysis =
+        context.desk.try_keep("analysis", &options, || Analysis::new(context.desk, &setup, bins, outputs))?;
+    let (observed, mut notices) = (&*analysis.selection.observed, analysis.notices.clone());
+    let attempts = setup.resamples(context).filter_map(|resample| outputs.of(&resample)).collect();
+    let draws = bootstrap::usable(attempts, &setup.pipeline.method, &mut notices);
     let mut reported = analysis.reported.clone();
-    let resamples = outputs.finished(setup.nuisance.job_count()..outputs.0.len());
-    let resamples = bootstrap::replace_intervals(&mut reported, &resamples, &mut notices);
-    let [raw, calibrated] = reported.map(|reported| reported.with_e_value(analysis.outcome_sd));
-    if resamples > 0 && setup.pipeline.method.estimator.name == "matching" {
-        let message = "The bootstrap is unreliable for matching. Set \"bootstrap\" to 0 for a sounder interval.";
-        notices.push(Notice::new("resampled-matches", message));
+    let mut groups = analysis.groups.clone();
+    if !draws.is_empty() {
+        let sides =
+            [(&mut reported.raw, &analysis.assessed.raw), (&mut reported.calibrated, &analysis.assessed.calibrated)];
+        for (side, (reported, assessed)) in sides.into_iter().enumerate() {
+            let measures =
+                assessed.measures.resampled(&Vec::from_iter(draws.iter().map(|draw| draw.measures.both()[side])));
+            reported.assessment.results = Results::new(observed, &measures, &assessed.weighting.weights);
+        }
+        let of_groups: Vec<&[f64]> = draws.iter().map(|draw| &draw.groups[..]).collect();
+        groups.iter_mut().for_each(|groups| groups.estimates = groups.estimates.resampled(&of_groups));
     }
-    if [&raw, &calibrated].iter().any(|side| side.lacks_only_e_value()) {
-        let message = "An E-value is missing, because the outcome hardly varies beside the size of the estimate.";
-        notices.push(Notice::new("no-e-value", message));
-    }
+    let reported =
+        reported.map(|side| Reported { e_value: analysis.e_value(&side.assessment.results.first), ..side.clone() });
+    notices.extend(cautions::absences(&analysis.prepared.balance, &reported));
     let findings = Findings {
-        rows: Rows::of(&setup.selection),
+        rows: analysis.rows.clone(),
         crude: analysis.crude.estimate,
-        verdict: analysis.evidence.verdict(),
+        horizon: observed.response.follow_up.as_ref().map(|follow_up| follow_up.horizon),
+        verdict: setup
+            .pipeline
+            .calibrator
+            .changes_scores()
+            .then(|| analysis.evidence.verdict(reported.map(|side| side.assessment.effect()))),
         evidence: analysis.evidence.clone(),
-        raw,
-        calibrated,
-        resamples,
+        by: groups.map(|groups| groups.report(observed)),
+        table_one: analysis.table_one.clone(),
+        resamples: draws.len(),
+        comparisons: outputs.of(&Compare(setup)),
+        reported,
+        draws,
         analysis,
     };
     Ok((super::Findings::Ate(Box::new(findings)), notices))

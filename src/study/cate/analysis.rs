@@ -1,12 +1,15 @@
 //! From predictions and pseudo-outcomes to calibrators, subgroups and diagnostics. Nothing here sees the truth.
 
-use crate::calibrate::effect::blp::Blp;
-use crate::calibrate::effect::{CALIBRATORS, Evidence, Map};
-use crate::diagnose::effect::{Bin, bins, calibration_error, held_out_error};
-use crate::estimate::subgroups::{self, Subgroup};
+use crate::calibrate::effect::{CALIBRATORS, Map, Readings};
+use crate::diagnose::effect::{Bin, Trait, bins, calibration_error, held_out_error};
+use crate::infer::effects::subgroups::{self, Subgroup};
+use crate::infer::effects::targeting::Targeting;
+use crate::infer::effects::{Blp, mean_effect};
 use crate::notice::Notice;
 use crate::numeric::random::Seed;
 use crate::numeric::rank::Ranking;
+use crate::sample::Sampling;
+use crate::sample::folds::split_rows;
 use serde::{Serialize, Serializer};
 
 /// A number for the raw predictions, and one for each way to calibrate them.
@@ -29,27 +32,44 @@ impl Serialize for ByMethod {
 /// What every replicate needs.
 pub struct Calibrated {
     pub ranking: Ranking,
-    pub evidence: Evidence,
-    halves: [Evidence; 2],
+    pub readings: Readings,
+    halves: [Readings; 2],
+    /// The effects that are possible.
+    range: (f64, f64),
     /// One for each of [`CALIBRATORS`].
     pub maps: Vec<Map>,
     pub blp: Blp,
+    /// All the rows as one group.
+    pub average: Subgroup,
     pub subgroups: Vec<Subgroup>,
 }
 
 impl Calibrated {
-    /// There are at least four rows.
-    pub fn new(predictions: &[f64], pseudo_outcomes: &[f64], seed: Seed) -> Self {
+    /// There are at least four units.
+    pub fn new(
+        predictions: &[f64],
+        pseudo_outcomes: &[f64],
+        sampling: &Sampling,
+        range: (f64, f64),
+        seed: Seed,
+    ) -> Self {
         let ranking = Ranking::of(predictions);
-        let evidence = Evidence::new(predictions, pseudo_outcomes, &ranking);
-        let (blp, halves) = (Blp::fit(&evidence), evidence.halves(&ranking, seed));
-        let subgroups = if blp.finds_heterogeneity() {
-            subgroups::find(&evidence, &halves)
-        } else {
-            vec![subgroups::everyone(&evidence)]
-        };
-        let maps = CALIBRATORS.iter().map(|calibrator| (calibrator.fit)(&evidence)).collect();
-        Self { ranking, evidence, halves, maps, blp, subgroups }
+        let (readings, sides) =
+            (Readings::new(predictions, pseudo_outcomes, sampling, &ranking), sampling.halves(seed));
+        let (first, second) = split_rows(0..predictions.len() as u32, |rank| sides[ranking.row(rank)]);
+        let (blp, halves) = (Blp::fit(&readings), [first, second].map(|ranks| readings.take(&ranks)));
+        let average = Subgroup::new(&readings.predictions, mean_effect(&readings, 0..predictions.len()).within(range));
+        let found = blp.finds_heterogeneity().then(|| subgroups::find(&readings, &halves, range)).flatten();
+        let maps = CALIBRATORS.iter().map(|calibrator| (calibrator.fit)(&readings).bounded(range)).collect();
+        Self { ranking, readings, halves, range, maps, blp, average, subgroups: found.unwrap_or_else(|| vec![average]) }
+    }
+
+    /// With a better interval for the average effect.
+    pub fn with_average(mut self, average: Subgroup) -> Self {
+        if let [only] = &mut self.subgroups[..] {
+            *only = average;
+        }
+        Self { average, ..self }
     }
 
     pub fn map(&self, calibrator: &str) -> &Map {
@@ -66,7 +86,8 @@ pub struct Analysis {
     pub blp: Blp,
     pub isotonic: Isotonic,
     pub smooth: Smooth,
-    pub subgroups: Vec<Subgroup>,
+    pub subgroups: Vec<Described>,
+    pub targeting: Targeting,
     pub calibration_error: ByMethod,
     pub bins: Vec<Bin>,
     #[serde(skip)]
@@ -75,6 +96,17 @@ pub struct Analysis {
     pub calibrated: Calibrated,
     #[serde(skip)]
     pub finding: Finding,
+}
+
+#[derive(Serialize)]
+pub struct Described {
+    #[serde(flatten)]
+    pub group: Subgroup,
+    /// Who its rows are, where a table has several subgroups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub traits: Vec<Trait>,
 }
 
 #[derive(Serialize)]
@@ -109,24 +141,34 @@ impl Analysis {
     /// Predictions learned out of fold lean against their own rows wherever there is nothing to learn, so they are
     /// never said to run backwards.
     pub fn new(calibrated: Calibrated, is_learned: bool) -> Self {
-        let Calibrated { evidence, halves, blp, .. } = &calibrated;
-        let step = |step: &crate::numeric::isotonic::Step| Step {
-            from: step.from,
-            to: step.to,
-            value: step.value(),
-            n: step.count,
+        let Calibrated { readings, halves, blp, range, .. } = &calibrated;
+        let mut start = 0;
+        let step = |step: &crate::numeric::isotonic::Step| {
+            let end = readings.rows_up_to(step.to);
+            Step {
+                from: step.from,
+                to: step.to,
+                value: step.value().clamp(range.0, range.1),
+                n: end - std::mem::replace(&mut start, end),
+            }
         };
-        let held_out = CALIBRATORS.iter().map(|calibrator| (calibrator.name, held_out_error(calibrator, halves)));
+        let held_out =
+            CALIBRATORS.iter().map(|calibrator| (calibrator.name, held_out_error(calibrator, halves, *range)));
         let smooth = calibrated.map("smooth");
         Self {
-            average: subgroups::everyone(evidence),
+            average: calibrated.average,
             blp: *blp,
-            isotonic: Isotonic { steps: evidence.steps().iter().map(step).collect() },
+            isotonic: Isotonic { steps: readings.steps().iter().map(step).collect() },
             smooth: Smooth { knots: smooth.corners.clone() },
-            subgroups: calibrated.subgroups.clone(),
-            calibration_error: ByMethod([("raw", calibration_error(evidence))].into_iter().chain(held_out).collect()),
-            bins: bins(evidence),
-            smooth_bins: bins(&evidence.mapped(smooth)),
+            subgroups: calibrated
+                .subgroups
+                .iter()
+                .map(|&group| Described { group, description: None, traits: Vec::new() })
+                .collect(),
+            targeting: Targeting::new(readings),
+            calibration_error: ByMethod([("raw", calibration_error(readings))].into_iter().chain(held_out).collect()),
+            bins: bins(readings, *range),
+            smooth_bins: bins(&readings.mapped(smooth), *range),
             finding: match blp {
                 Blp { slope: None, .. } => Finding::Constant,
                 _ if blp.finds_heterogeneity() => Finding::Heterogeneity,

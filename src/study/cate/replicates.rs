@@ -2,7 +2,7 @@
 
 use super::analysis::{ByMethod, Calibrated};
 use crate::calibrate::effect::CALIBRATORS;
-use crate::estimate::subgroups::Subgroup;
+use crate::infer::effects::subgroups::Subgroup;
 use crate::notice::Notice;
 use crate::numeric::summary::{extent, mean, mean_squared_difference};
 use serde::{Deserialize, Serialize};
@@ -12,8 +12,8 @@ fn methods() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn squared_errors(calibrated: &Calibrated, truth: &[f64]) -> ByMethod {
-    let predictions = &calibrated.evidence.predictions;
-    let clipped = calibrated.map("isotonic").clipped(extent(truth));
+    let predictions = &calibrated.readings.predictions;
+    let clipped = calibrated.map("isotonic").bounded(extent(truth));
     let after =
         calibrated.maps.iter().chain([&clipped]).map(|map| mean_squared_difference(&map.apply(predictions), truth));
     ByMethod(methods().zip([mean_squared_difference(predictions, truth)].into_iter().chain(after)).collect())

@@ -2,19 +2,23 @@
 
 use super::Findings;
 use super::analysis::{Analysis, ByMethod, Calibrated};
-use super::models::{Given, Models, Plan};
 use super::replicates::{Replicates, Scored, squared_errors, true_means};
-use crate::calibrate::effect::blp::{BLP, Blp};
-use crate::calibrate::effect::{Evidence, Map};
+use super::scores::Scores;
+use crate::calibrate::effect::blp::BLP;
+use crate::calibrate::effect::{Map, Readings};
+use crate::calibrate::propensity::Calibrator;
+use crate::infer::effects::Blp;
+use crate::jobs::{Desk, Job, Outputs};
 use crate::notice::Notice;
 use crate::numeric::random::Seed;
 use crate::numeric::summary::variance;
 use crate::parameter::{Choice, Kind, Parameter, Range, Settings, chosen};
+use crate::sample::Observed;
 use crate::simulate::effects::{self, EffectSample, Predictor, Shape};
-use crate::study::nuisance::FITTING;
-use crate::study::parameters::{N, REPLICATES, SEED};
-use crate::study::pipeline::CALIBRATOR;
-use crate::study::{Context, Error, Job, Output, Outputs};
+use crate::study::fitting::fitting;
+use crate::study::nuisance::{Learning, Models, Nuisance, Sample, Supplied};
+use crate::study::parameters::{N, REPLICATES};
+use crate::study::{Context, Error, Plan, pipeline};
 use serde::Serialize;
 use std::rc::Rc;
 
@@ -68,9 +72,8 @@ pub const CLIP: Parameter = Parameter::new(
 )
 .default("false");
 
-const SAMPLE: &[Parameter] = &[SEED, N, EFFECT];
-const MODELS: &[Parameter] = &[NUISANCE, CALIBRATOR];
-const PREDICTOR: &[Parameter] = &[SHIFT, SCALE, BEND, NOISE];
+/// As in the published demonstration, whose point is that the end steps of an isotonic fit run wild.
+const UNBOUNDED: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
 
 /// The first replicate.
 #[derive(Serialize)]
@@ -116,59 +119,92 @@ pub fn is_estimated(settings: &Settings) -> bool {
     settings.text(&NUISANCE) == "estimated"
 }
 
-fn shape(settings: &Settings) -> Shape {
-    chosen(&SHAPES, settings.text(&EFFECT))
-}
-
-fn predictor(settings: &Settings) -> Predictor {
-    let [shift, scale, bend, noise] = [SHIFT, SCALE, BEND, NOISE].map(|parameter| settings.number(&parameter));
-    Predictor { shift, scale, bend, noise }
-}
-
 /// One simulated sample.
+#[derive(Clone, Serialize)]
 struct Draw {
-    sample: Rc<EffectSample>,
     seed: Seed,
-    key: String,
+    row_count: usize,
+    shape: Shape,
+    is_first: bool,
+}
+
+#[derive(Serialize)]
+struct Replicate {
+    nuisance: Nuisance<Draw>,
+    calibrator: &'static Calibrator,
+    predictor: Predictor,
 }
 
 impl Draw {
-    fn new(context: &Context, index: usize) -> Self {
-        let (settings, seed) = (&context.settings, context.seed().child("replicate", index));
-        let key = format!("{}{index}", context.key(&[SAMPLE]));
-        let generate = || effects::generate(settings.count(&N), shape(settings), seed);
-        let sample = if index == 0 { context.keep("shown sample", key.clone(), generate) } else { Rc::new(generate()) };
-        Self { sample, seed, key }
+    fn simulate(&self, desk: Desk) -> Rc<EffectSample> {
+        desk.keep(if self.is_first { "shown sample" } else { "replicate" }, self, || {
+            effects::generate(self.row_count, self.shape, self.seed)
+        })
+    }
+}
+
+impl Sample for Draw {
+    fn observed(&self, desk: Desk) -> Result<Rc<Observed>, Error> {
+        Ok(self.simulate(desk).simulated.observed.clone())
+    }
+}
+
+impl Replicate {
+    /// At least one.
+    fn all(context: &Context) -> Vec<Self> {
+        let (settings, seed) = (&context.settings, context.seed());
+        let [shift, scale, bend, noise] = [SHIFT, SCALE, BEND, NOISE].map(|parameter| settings.number(&parameter));
+        let (row_count, shape, learns) =
+            (settings.count(&N), chosen(&SHAPES, settings.text(&EFFECT)), is_estimated(settings));
+        let learning = Learning { fitting: fitting(settings, seed), learns_arm: learns, learns_outcome: learns };
+        let (calibrator, predictor) = (pipeline::calibrator(settings), Predictor { shift, scale, bend, noise });
+        let replicate = |index| {
+            let sample = Draw { seed: seed.child("replicate", index), row_count, shape, is_first: index == 0 };
+            Self {
+                nuisance: Nuisance { sample, learning: learning.clone(), is_shared_out: true },
+                calibrator,
+                predictor,
+            }
+        };
+        (0..settings.count(&REPLICATES)).map(replicate).collect()
     }
 
-    fn plan(&self, context: &Context) -> Result<Plan<'_>, Error> {
-        let EffectSample { simulated, outcome_models: [control, treated], .. } = &*self.sample;
-        let truth =
-            Given { propensity: simulated.truth.propensity.as_deref(), outcome_models: [Some(control), Some(treated)] };
-        let given = if is_estimated(&context.settings) { Given::default() } else { truth };
-        Plan::new(context, &simulated.observed, given, &self.key)
+    fn scores(
+        &self,
+        sample: &EffectSample,
+        models: impl FnOnce(Supplied) -> Result<Models, Error>,
+    ) -> Result<Scores, Error> {
+        let truth = Supplied {
+            score: sample.simulated.truth.propensity.as_deref(),
+            outcomes: sample.outcome_models.each_ref().map(|own| Some(&own[..])),
+        };
+        let supplied = if self.nuisance.learning.learns_arm { Supplied::default() } else { truth };
+        Scores::new(models(supplied)?, self.calibrator, false, &|index| index + 1)
     }
 
-    fn models(&self, context: &Context, outputs: &Outputs) -> Result<Models, Error> {
-        self.plan(context)?.models(context, outputs, &|index| index + 1)
+    fn calibrated(&self, sample: &EffectSample, predictions: &[f64], scores: &Scores) -> Calibrated {
+        Calibrated::new(
+            predictions,
+            &scores.pseudo_outcomes,
+            &sample.simulated.observed.sampling,
+            UNBOUNDED,
+            self.nuisance.sample.seed,
+        )
     }
 
-    fn score(&self, context: &Context) -> Result<Scored, Error> {
-        let nuisance = self.plan(context)?.nuisance;
-        let models =
-            self.models(context, &Outputs((0..nuisance.job_count()).map(|job| nuisance.run(job)).collect()))?;
-        let predictions = self.sample.predictions(predictor(&context.settings));
-        let calibrated = Calibrated::new(&predictions, &models.pseudo_outcomes, self.seed);
-        Ok(Scored::new(&calibrated, &calibrated.ranking.arrange(&self.sample.simulated.truth.effects)))
-    }
-
-    fn show(&self, context: &Context, outputs: &Outputs) -> Result<Shown, Error> {
-        let key = context.key(&[SAMPLE, MODELS, FITTING]);
-        let models = context.try_keep("effect models", key, || self.models(context, outputs))?;
-        let (shape, predictor) = (shape(&context.settings), predictor(&context.settings));
-        let predictions = self.sample.predictions(predictor);
-        let calibrated = Calibrated::new(&predictions, &models.pseudo_outcomes, self.seed);
-        let truth = Evidence::new(&predictions, &self.sample.simulated.truth.effects, &calibrated.ranking);
+    fn show(&self, desk: Desk, outputs: &Outputs) -> Result<Shown, Error> {
+        let (sample, shape, predictor) =
+            (self.nuisance.sample.simulate(desk), self.nuisance.sample.shape, self.predictor);
+        let make = || self.scores(&sample, |supplied| self.nuisance.models(desk, outputs, supplied));
+        let scores = desk.try_keep("effect scores", &(&self.nuisance, self.calibrator), make)?;
+        let predictions = sample.predictions(predictor);
+        let calibrated = self.calibrated(&sample, &predictions, &scores);
+        let truth = Readings::new(
+            &predictions,
+            &sample.simulated.truth.effects,
+            &sample.simulated.observed.sampling,
+            &calibrated.ranking,
+        );
         let Blp { intercept, slope, .. } = Blp::fit(&truth);
         let correlation = slope.map(|slope| slope * (variance(&truth.predictions) / variance(&truth.effects)).sqrt());
         let judged = Judged {
@@ -178,36 +214,44 @@ impl Draw {
             subgroup_effects: true_means(&calibrated.subgroups, &truth.effects),
         };
         let analysis = Analysis::new(calibrated, false);
-        let mut notices: Vec<Notice> = models.notices.iter().cloned().chain(analysis.notice()).collect();
+        let mut notices: Vec<Notice> = scores.notices.iter().cloned().chain(analysis.notice()).collect();
         if shape == Shape::None {
             notices.push(Notice::new("constant-effect", "The true effect is constant, so nothing correlates with it."));
         }
-        let (sample, oracle) = (self.sample.clone(), (BLP.fit)(&truth));
-        Ok(Shown { analysis, judged, sample, shape, predictor, predictions, oracle, notices })
+        Ok(Shown { analysis, judged, sample, shape, predictor, predictions, oracle: (BLP.fit)(&truth), notices })
     }
 }
 
-fn key(context: &Context) -> String {
-    context.key(&[SAMPLE, MODELS, FITTING, PREDICTOR])
+impl Job for Replicate {
+    /// `None` where its scores failed.
+    type Output = Option<Scored>;
+    type Error = Error;
+
+    fn run(&self, desk: Desk, _: &Outputs) -> Result<Option<Scored>, Error> {
+        let sample = self.nuisance.sample.simulate(desk);
+        let scores =
+            self.scores(&sample, |supplied| self.nuisance.learning.models(&sample.simulated.observed, supplied));
+        let calibrated =
+            scores.ok().map(|scores| self.calibrated(&sample, &sample.predictions(self.predictor), &scores));
+        Ok(calibrated
+            .map(|calibrated| Scored::new(&calibrated, &calibrated.ranking.arrange(&sample.simulated.truth.effects))))
+    }
 }
 
-pub fn plan(context: &Context) -> Result<Vec<Job>, Error> {
-    let key = key(context);
-    let replicates = (0..context.settings.count(&REPLICATES)).map(|index| Job::streaming(format!("{key} {index}")));
-    Ok(Draw::new(context, 0).plan(context)?.nuisance.jobs().into_iter().chain(replicates).collect())
-}
-
-pub fn run(context: &Context, job: usize) -> Result<Output, Error> {
-    let nuisance = Draw::new(context, 0).plan(context)?.nuisance;
-    let replicate = || Output::of(&Draw::new(context, job - nuisance.job_count()).score(context).ok());
-    Ok(nuisance.run(job).unwrap_or_else(replicate))
+pub fn plan(context: &Context, plan: &mut Plan) -> Result<(), Error> {
+    let replicates = Replicate::all(context);
+    let first = &replicates[0].nuisance;
+    first.plan(context.desk, &*first.sample.observed(context.desk)?, plan, true)?;
+    for replicate in replicates {
+        plan.stream(replicate, &[]);
+    }
+    Ok(())
 }
 
 pub fn summarize(context: &Context, outputs: &Outputs) -> Result<(Findings, Vec<Notice>), Error> {
-    let first = Draw::new(context, 0);
-    let shown = context.try_keep("shown", key(context), || first.show(context, outputs))?;
-    let scored = outputs.finished(first.plan(context)?.nuisance.job_count()..outputs.0.len());
-    let replicates = Replicates::new(scored);
+    let all = Replicate::all(context);
+    let shown = context.desk.try_keep("shown", &all[0], || all[0].show(context.desk, outputs))?;
+    let replicates = Replicates::new(all.iter().filter_map(|replicate| outputs.of(replicate)).collect());
     let notices = shown.notices.iter().cloned().chain(replicates.notice()).collect();
     Ok((Findings::Simulated { shown, replicates }, notices))
 }

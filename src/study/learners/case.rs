@@ -1,103 +1,78 @@
-//! One learner on one sample: its fits, and the scores that they give.
+//! One learner on one sample: its fits, and the measurement that needs them.
 
 use super::PRESET;
 use super::process::{CONFOUNDERS, Draw, is_simple};
-use crate::calibrate::propensity::Scores;
-use crate::estimate::Estimand;
-use crate::learn::{CrossFit, Fitted, Fitting, Learner, Model, Piece, Preset};
-use crate::study::pipeline::{Pipeline, Sample};
-use crate::study::replicates::Replicate;
-use crate::study::{Context, Error, nuisance};
-use std::rc::Rc;
+use crate::jobs::{Desk, Job, Outputs};
+use crate::learn::{Fitted, Fitting, Learner, Preset};
+use crate::study::fitting::fitting;
+use crate::study::nuisance::{Learning, Nuisance, Supplied};
+use crate::study::parameters::BINS;
+use crate::study::pipeline::Pipeline;
+use crate::study::replicates::{Curves, Pair, Replicate};
+use crate::study::{Context, Error};
+use crate::weigh::{Estimand, Propensity};
+use serde::Serialize;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Serialize)]
 pub struct Case {
-    pub draw: Draw,
-    pub learner: Learner,
-}
-
-/// What a case fits. Only some estimators need the outcomes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
-    Propensity,
-    Outcomes,
+    pub nuisance: Nuisance<Draw>,
+    pub pipeline: Pipeline,
+    pub bins: usize,
 }
 
 /// A case with its models fitted.
 pub struct Scored {
     pub replicate: Replicate,
-    pub raw: Scores,
-    pub propensity: Fitted,
+    pub raw: Propensity,
+    pub tuned: Fitted,
 }
 
-impl Case {
-    /// Each state of the confounder for logistic regression, which is otherwise right, and then for any other learner.
-    pub fn broken_variants(self) -> Vec<[Self; CONFOUNDERS.len()]> {
-        let learners =
-            [Learner::Logistic].into_iter().chain(Some(self.learner).filter(|&own| own != Learner::Logistic));
-        let variant = |learner, confounder| Self { learner, draw: Draw { confounder, ..self.draw } };
-        learners.map(|learner| CONFOUNDERS.map(|(confounder, _)| variant(learner, confounder))).collect()
-    }
+/// The measures, and for a first replicate the curves.
+pub type Measured = (Pair, Option<Curves>);
 
-    /// Without the settings that this learner ignores, so that changing them does not refit it.
-    fn fitting(self, context: &Context) -> Fitting {
-        let settings = &context.settings;
+impl Case {
+    pub fn new(context: &Context, draw: Draw, learner: Learner) -> Result<Self, Error> {
+        let (settings, pipeline) = (&context.settings, Pipeline::new(&context.settings)?);
         let preset = match settings.text(&PRESET) {
             "paper" if is_simple(settings) => Preset::PaperSimple,
             "paper" => Preset::PaperAcic,
             _ => Preset::Quick,
         };
-        let mut fitting =
-            Fitting { learner: self.learner, preset, ..nuisance::fitting(settings, self.draw.seed(context)) };
-        if !matches!(self.learner, Learner::Lasso | Learner::Ridge) {
-            fitting.penalty.clear();
-        }
-        if !matches!(self.learner, Learner::Boosting | Learner::Auto) {
-            fitting.learning_rate.clear();
-            if self.learner != Learner::Forest {
-                (fitting.trees, fitting.depth) = (Vec::new(), Vec::new());
-            }
-        }
-        fitting
+        let fitting = Fitting { learner, preset, ..fitting(settings, draw.seed) }.essential();
+        let learning =
+            Learning { fitting, learns_arm: true, learns_outcome: pipeline.method.estimator.needs_outcome_models };
+        // Every worker helps towards the first figures.
+        let nuisance = Nuisance { is_shared_out: draw.replicate == 0, sample: draw, learning };
+        Ok(Self { nuisance, pipeline, bins: settings.count(&BINS) })
     }
 
-    /// Nothing about the calibrator or the estimator enters it.
-    pub fn key(self, context: &Context) -> String {
-        let Fitting { learner, preset, folds, inner_folds, repeats, trees, depth, learning_rate, penalty, .. } =
-            self.fitting(context);
-        let grid = serde_json::json!([folds, inner_folds, repeats, trees, depth, learning_rate, penalty]);
-        format!("{} {learner:?} {preset:?} {grid}", self.draw.key(context))
+    /// Each state of the confounder for logistic regression, which is otherwise right, and then for any other learner.
+    pub fn broken_variants(context: &Context, draw: &Draw, shown: Learner) -> Result<Vec<Vec<Self>>, Error> {
+        let learners = [Learner::Logistic].into_iter().chain(Some(shown).filter(|&own| own != Learner::Logistic));
+        let variant = |learner, confounder| Self::new(context, Draw { confounder, ..draw.clone() }, learner);
+        learners
+            .map(|learner| CONFOUNDERS.iter().map(|&(confounder, _)| variant(learner, confounder)).collect())
+            .collect()
     }
 
-    pub fn cross_fit(self, context: &Context, part: Part) -> Result<Rc<CrossFit>, Error> {
-        let (slot, model) = match part {
-            Part::Propensity => ("propensity model", Model::Propensity),
-            Part::Outcomes => ("outcome models", Model::Outcome),
-        };
-        context.try_keep(slot, self.key(context), || {
-            Ok(CrossFit::new(self.draw.sample(context)?.observed.clone(), model, &self.fitting(context), None)?)
-        })
-    }
-
-    /// `pieces` holds those of the propensity model, and then any of the outcome models.
-    pub fn score(self, context: &Context, pipeline: &Pipeline, pieces: &[Piece]) -> Result<Scored, Error> {
-        let simulated = self.draw.sample(context)?;
-        if pipeline.method.policy.estimand == Estimand::Ato && simulated.truth.propensity.is_none() {
+    pub fn score(&self, desk: Desk, outputs: &Outputs) -> Result<Scored, Error> {
+        let (simulated, estimand) = (self.nuisance.sample.simulated(desk)?, self.pipeline.method.policy.estimand);
+        if estimand == Estimand::Ato && simulated.truth.propensity.is_none() {
             return Err(Error::NoTrueOverlap);
         }
-        let model = self.cross_fit(context, Part::Propensity)?;
-        let (own, rest) = pieces.split_at(model.piece_count());
-        let mut propensity = model.combine(own);
-        let outcomes = if rest.is_empty() {
-            Vec::new()
-        } else {
-            self.cross_fit(context, Part::Outcomes)?.combine(rest).predictions
-        };
-        let replicate = Replicate::new(
-            Sample::learned(simulated.observed.clone(), outcomes, self.learner),
-            &simulated.truth,
-            pipeline,
-        );
-        Ok(Scored { replicate, raw: Scores::learned(propensity.predictions.remove(0)), propensity })
+        let mut models = self.nuisance.models(desk, outputs, Supplied::default())?;
+        let (.., tuned) = models.learned.swap_remove(0);
+        Ok(Scored { replicate: Replicate::new(models.modelled, &simulated.truth, estimand), raw: models.raw, tuned })
+    }
+}
+
+impl Job for Case {
+    type Output = Measured;
+    type Error = Error;
+
+    fn run(&self, desk: Desk, inputs: &Outputs) -> Result<Measured, Error> {
+        let Scored { replicate, raw, .. } = self.score(desk, inputs)?;
+        let curves = (self.nuisance.sample.replicate == 0).then(|| replicate.curves(&self.pipeline, &raw, self.bins));
+        Ok((replicate.pair(&self.pipeline, &raw), curves))
     }
 }

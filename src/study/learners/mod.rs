@@ -2,19 +2,19 @@
 
 mod case;
 pub mod process;
-mod schedule;
 
-use super::nuisance::{self, FOLDS, LEARNER, LEARNERS, learner_named};
+use super::fitting::{self, FOLDS, LEARNER, LEARNERS, learner_named};
+use super::nuisance::Sample;
 use super::parameters::{BINS, REPLICATES, SEED, WORKERS};
-use super::pipeline::{self, PIPELINE, Pipeline};
-use super::replicates::{self, Curves, Outcomes, Pair, Shown, has_failed};
-use super::{Context, DataUse, Error, Output, Outputs, Shortcut, Study};
-use crate::learn::{Learner, Piece, Trial};
+use super::pipeline;
+use super::replicates::{self, Curves, Outcomes, Shown, has_failed};
+use super::{Context, DataUse, Error, Plan, Shortcut, Study};
+use crate::jobs::Outputs;
+use crate::learn::{Learner, Trial};
 use crate::notice::Notice;
 use crate::parameter::{Choice, Kind, Parameter, Place, Settings};
-use case::Case;
-use process::{CONFOUNDERS, Draw};
-use schedule::{Schedule, Task};
+use case::{Case, Measured};
+use process::{CONFOUNDERS, Draw, is_simple};
 use serde::Serialize;
 
 pub const STUDY: Study = Study {
@@ -22,39 +22,7 @@ pub const STUDY: Study = Study {
     title: "Learners",
     about: "Real scores come from a model that learns who gets treated, and not every model gives real probabilities. \
             Choose one, and see whether calibration improves its estimate.",
-    parameters: &[
-        process::PROCESS.main(),
-        FOLDS,
-        LEARNER.derived(|settings| if is_in_sample(settings) { "logistic" } else { "forest" }.into()).main(),
-        COMPARED,
-        nuisance::TREES.when(has_trees).place(|settings| main_if_it_shapes_the_shown(nuisance::TREES, settings)),
-        nuisance::DEPTH.when(has_trees).place(|settings| main_if_it_shapes_the_shown(nuisance::DEPTH, settings)),
-        nuisance::PENALTY
-            .when(|settings| uses(settings, &[Learner::Lasso, Learner::Ridge]))
-            .place(|settings| main_if_it_shapes_the_shown(nuisance::PENALTY, settings)),
-        pipeline::CALIBRATOR.main(),
-        pipeline::ESTIMATOR,
-        nuisance::LEARNING_RATE.when(|settings| uses(settings, &[Learner::Boosting, Learner::Auto])),
-        PRESET,
-        nuisance::INNER_FOLDS.when(|settings| !is_in_sample(settings)),
-        nuisance::REPEATS,
-        process::N,
-        process::CONFOUNDER,
-        process::TREATMENT_SHAPE,
-        process::OUTCOME_SHAPE,
-        process::OVERLAP,
-        process::HETEROGENEITY,
-        REPLICATES.derived(|settings| if settings.has_data { "1" } else { "10" }.into()),
-        pipeline::ESTIMAND,
-        pipeline::STRATA,
-        pipeline::FIXED_WIDTH,
-        pipeline::REPLACEMENT,
-        pipeline::CAP,
-        pipeline::TRIM,
-        BINS,
-        SEED,
-        WORKERS,
-    ],
+    parameters: || PARAMETERS,
     shortcuts: &[
         Shortcut {
             label: "Tuned",
@@ -73,10 +41,46 @@ pub const STUDY: Study = Study {
         },
     ],
     data: DataUse::Instance,
-    plan: |context| Ok(Schedule::of(context)?.jobs.clone()),
-    run,
+    plan,
     summarize,
 };
+
+const PARAMETERS: &[Parameter] = &[
+    process::PROCESS.main(),
+    FOLDS,
+    LEARNER.derived(|settings| if is_in_sample(settings) { "logistic" } else { "forest" }.into()).main(),
+    COMPARED,
+    fitting::TREES.when(has_trees).place(|settings| main_if_it_shapes_the_shown(fitting::TREES, settings)),
+    fitting::DEPTH.when(has_trees).place(|settings| main_if_it_shapes_the_shown(fitting::DEPTH, settings)),
+    fitting::PENALTY
+        .when(|settings| uses(settings, &[Learner::Lasso, Learner::Ridge]))
+        .place(|settings| main_if_it_shapes_the_shown(fitting::PENALTY, settings)),
+    pipeline::CALIBRATOR.main(),
+    pipeline::ESTIMATOR,
+    fitting::LEARNING_RATE.when(|settings| uses(settings, &[Learner::Boosting, Learner::Auto])),
+    PRESET,
+    fitting::INNER_FOLDS.when(|settings| !is_in_sample(settings)),
+    fitting::REPEATS,
+    process::N,
+    process::CONFOUNDER,
+    process::TREATMENT_SHAPE,
+    process::OUTCOME_SHAPE,
+    process::OVERLAP,
+    process::HETEROGENEITY,
+    REPLICATES.derived(|settings| if settings.has_data { "1" } else { "10" }.into()),
+    pipeline::ESTIMAND,
+    pipeline::STRATA,
+    pipeline::FIXED_WIDTH,
+    pipeline::REPLACEMENT,
+    pipeline::CAP,
+    pipeline::TRIM,
+    BINS,
+    SEED,
+    WORKERS,
+];
+
+/// The broken assumptions have biases far above their noise, and need no more replicates than this.
+const MOST_BROKEN: usize = 50;
 
 const COMPARED: Parameter = Parameter::new(
     "learners",
@@ -145,69 +149,76 @@ pub struct Group {
     pub curves: Option<Curves>,
 }
 
-type Measured = (Pair, Option<Curves>);
+/// The cases of one replicate.
+struct Cases {
+    compared: Vec<Case>,
+    /// By learner, then confounder.
+    broken: Vec<Vec<Case>>,
+}
 
-fn run(context: &Context, job: usize, inputs: &Outputs) -> Result<Output, Error> {
-    Ok(match Schedule::of(context)?.tasks[job] {
-        Task::Fit(case, part, piece) => {
-            let model = case.cross_fit(context, part)?;
-            let pieces = piece.map_or(0..model.piece_count(), |piece| piece..piece + 1);
-            Output::of(&pieces.map(|piece| model.fit_piece(piece)).collect::<Vec<_>>())
-        }
-        Task::Measure(case) => {
-            let pipeline = Pipeline::new(&context.settings)?;
-            let scored = case.score(context, &pipeline, &inputs.finished::<Vec<Piece>>(0..inputs.0.len()).concat())?;
-            let curves = || scored.replicate.curves(&pipeline, &scored.raw, context.settings.count(&BINS));
-            let measured: Measured =
-                (scored.replicate.pair(&pipeline, &scored.raw), (case.draw.replicate == 0).then(curves));
-            Output::of(&measured)
-        }
-    })
+/// The case at the top of the lab, and those of each replicate.
+fn cases(context: &Context) -> Result<(Case, Vec<Cases>), Error> {
+    let (settings, shown) = (&context.settings, learner_named(context.settings.text(&LEARNER)));
+    let of_replicate = |replicate: usize| {
+        let draw = Draw::new(context, replicate);
+        let is_broken = context.with_figures && is_simple(settings) && replicate < MOST_BROKEN;
+        Ok(Cases {
+            compared: compared(settings)
+                .map(|learner| Case::new(context, draw.clone(), learner))
+                .collect::<Result<_, _>>()?,
+            broken: if is_broken { Case::broken_variants(context, &draw, shown)? } else { Vec::new() },
+        })
+    };
+    let replicates = (0..settings.count(&REPLICATES)).map(of_replicate).collect::<Result<_, Error>>()?;
+    Ok((Case::new(context, Draw::new(context, 0), shown)?, replicates))
+}
+
+fn plan(context: &Context, plan: &mut Plan) -> Result<(), Error> {
+    let (shown, replicates) = cases(context)?;
+    let like = shown.nuisance.sample.observed(context.desk)?;
+    shown.nuisance.plan(context.desk, &like, plan, true)?;
+    for case in
+        replicates.into_iter().flat_map(|cases| cases.compared.into_iter().chain(cases.broken.into_iter().flatten()))
+    {
+        let fits = case.nuisance.plan(context.desk, &like, plan, false)?;
+        plan.stream(case, &fits);
+    }
+    Ok(())
 }
 
 fn summarize(context: &Context, outputs: &Outputs) -> Result<(super::Findings, Vec<Notice>), Error> {
-    let (settings, schedule) = (&context.settings, Schedule::of(context)?);
-    let (shown, fits) = schedule.shown.clone();
-    let top = context.try_keep("shown", shown.key(context) + &context.key(&[PIPELINE, &[BINS]]), || {
-        let pipeline = Pipeline::new(settings)?;
-        let scored = shown.score(context, &pipeline, &outputs.finished::<Vec<Piece>>(fits).concat())?;
-        Ok::<_, Error>((
-            scored.replicate.show(&pipeline, scored.raw, is_in_sample(settings), settings.count(&BINS)),
-            scored.propensity,
-        ))
+    let (shown, replicates) = cases(context)?;
+    let top = context.desk.try_keep("shown", &shown, || {
+        let scored = shown.score(context.desk, outputs)?;
+        Ok::<_, Error>((scored.replicate.show(&shown.pipeline, &scored.raw, shown.bins), scored.tuned))
     })?;
-    let ((sample, mut notices), fitted) = (*top).clone();
+    let ((sample, mut notices), tuned) = (*top).clone();
 
-    let measured = |(job, task): (usize, &Task)| match task {
-        Task::Measure(case) => Some((*case, outputs.get::<Measured>(job)?)),
-        Task::Fit(..) => None,
+    // Only whole replicates count, so that the learners are compared on the same samples even in a run cut short.
+    let whole = |cases: &[Case]| cases.iter().map(|case| outputs.of(case)).collect::<Option<Vec<Measured>>>();
+    let finished: Vec<Vec<Measured>> = replicates.iter().filter_map(|cases| whole(&cases.compared)).collect();
+    let outcomes =
+        |finished: &[Vec<Measured>], at: usize| Outcomes::new(finished.iter().map(|measured| measured[at].0).collect());
+    let group = |(at, name): (usize, &String)| {
+        let curves = finished.iter().find_map(|measured| measured[at].1.clone());
+        Group { learner: name.clone(), outcomes: outcomes(&finished, at), curves }
     };
-    let results: Vec<(Case, Measured)> = schedule.tasks.iter().enumerate().filter_map(measured).collect();
-    let like = |first: Case| {
-        let is_alike = move |case: &Case| Case { draw: Draw { replicate: 0, ..case.draw }, ..*case } == first;
-        results.iter().filter(move |(case, _)| is_alike(case))
-    };
-    let outcomes = |first: Case| Outcomes::new(like(first).map(|(_, (pair, _))| *pair).collect());
-    let firsts: Vec<Case> = compared(settings).map(|learner| Case { learner, ..shown }).collect();
-    let group = |(name, &first): (&String, &Case)| {
-        let curves = like(first).find_map(|(_, (_, curves))| curves.clone());
-        Group { learner: name.clone(), outcomes: outcomes(first), curves }
-    };
-    let groups: Vec<Group> = settings.texts(&COMPARED).iter().zip(&firsts).map(group).collect();
-    let mut has_failure = vec![false; settings.count(&REPLICATES)];
-    for (case, (pair, _)) in firsts.iter().flat_map(|&first| like(first)) {
-        has_failure[case.draw.replicate] |= has_failed(pair);
-    }
-    let failed = has_failure.iter().filter(|&&failed| failed).count();
+    let groups: Vec<Group> = context.settings.texts(&COMPARED).iter().enumerate().map(group).collect();
+    let failed = finished.iter().filter(|measured| measured.iter().any(|(pair, _)| has_failed(pair))).count();
     notices.extend(replicates::notices(failed, groups.iter().map(|group| &group.outcomes)));
+    let broken = |learner: usize| {
+        let finished: Vec<_> = replicates.iter().filter_map(|cases| whole(cases.broken.get(learner)?)).collect();
+        std::array::from_fn(|confounder| outcomes(&finished, confounder))
+    };
+    let broken = (0..replicates[0].broken.len()).map(broken).collect();
     let findings = Findings {
         sample,
-        tuning: fitted.tuning,
-        members: fitted.members,
-        replicates: firsts.iter().map(|&first| like(first).count()).min().unwrap_or(0),
+        tuning: tuned.tuning,
+        members: tuned.members,
+        replicates: finished.len(),
         failed,
         groups,
-        broken: shown.broken_variants().into_iter().map(|cases| cases.map(outcomes)).collect(),
+        broken,
     };
     Ok((super::Findings::Learners(Box::new(findings)), notices))
 }

@@ -1,12 +1,17 @@
 //! Where the samples come from: a simulated process, or an official ACIC instance.
 
+use crate::jobs::Desk;
 use crate::numeric::random::Seed;
 use crate::parameter::{Choice, Kind, Parameter, Range, Settings, chosen};
+use crate::sample::Observed;
 use crate::simulate::acic::{self, Design, Shape};
 use crate::simulate::confounder::Confounder;
 use crate::simulate::{Simulated, simple};
-use crate::study::parameters::{self, SEED};
+use crate::study::nuisance::Sample;
+use crate::study::parameters;
+use crate::study::reading::File;
 use crate::study::{Context, Error};
+use serde::Serialize;
 use std::rc::Rc;
 
 pub const PROCESS: Parameter = Parameter::new(
@@ -85,47 +90,57 @@ fn is_acic_style(settings: &Settings) -> bool {
     !settings.has_data && !is_simple(settings)
 }
 
+#[derive(Clone, Serialize)]
+pub(super) enum Process {
+    Simple(usize),
+    Acic(Design),
+    /// Its replicates differ only in their folds.
+    Instance(File),
+}
+
 /// One sample of the study.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Serialize)]
 pub struct Draw {
     pub replicate: usize,
+    pub seed: Seed,
     pub confounder: Confounder,
+    pub(super) process: Process,
 }
 
 impl Draw {
     /// The replicate as the parameters describe it.
-    pub fn new(settings: &Settings, replicate: usize) -> Self {
-        let name = if is_simple(settings) { settings.text(&CONFOUNDER) } else { "" };
-        Self { replicate, confounder: chosen(&CONFOUNDERS, name) }
-    }
-
-    pub fn seed(self, context: &Context) -> Seed {
-        context.seed().child("replicate", self.replicate)
-    }
-
-    pub fn key(self, context: &Context) -> String {
-        let process = [SEED, PROCESS, N, TREATMENT_SHAPE, OUTCOME_SHAPE, OVERLAP, HETEROGENEITY];
-        format!("{} {} {:?}", context.key(&[&process]), self.replicate, self.confounder)
-    }
-
-    /// The replicates of an instance file differ only in their folds.
-    pub fn sample(self, context: &Context) -> Result<Rc<Simulated>, Error> {
-        let (settings, seed) = (&context.settings, self.seed(context));
-        let slot = if self == Self::new(settings, 0) { "shown draw" } else { "draw" };
-        context.try_keep(slot, self.key(context), || {
-            if settings.has_data {
-                return Ok(acic::read_instance(&*context.table()?)?);
-            }
-            if is_simple(settings) {
-                return Ok(self.confounder.apply(&simple::generate(settings.count(&N), seed).0, seed));
-            }
-            let design = Design {
+    pub fn new(context: &Context, replicate: usize) -> Self {
+        let settings = &context.settings;
+        let process = match settings.has_data {
+            true => Process::Instance(File::plain(context)),
+            false if is_simple(settings) => Process::Simple(settings.count(&N)),
+            false => Process::Acic(Design {
                 treatment: chosen(&SHAPES, settings.text(&TREATMENT_SHAPE)),
                 outcome: chosen(&SHAPES, settings.text(&OUTCOME_SHAPE)),
                 overlap: settings.number(&OVERLAP),
                 heterogeneity: settings.number(&HETEROGENEITY),
-            };
-            Ok(acic::generate(&design, seed))
+            }),
+        };
+        let confounder = chosen(&CONFOUNDERS, if is_simple(settings) { settings.text(&CONFOUNDER) } else { "" });
+        Self { replicate, seed: context.seed().child("replicate", replicate), confounder, process }
+    }
+
+    pub fn simulated(&self, desk: Desk) -> Result<Rc<Simulated>, Error> {
+        let is_first = self.replicate == 0 && self.confounder == Confounder::Measured;
+        desk.try_keep(if is_first { "first draw" } else { "draw" }, self, || {
+            Ok(match &self.process {
+                Process::Simple(row_count) => {
+                    self.confounder.apply(&simple::generate(*row_count, self.seed).0, self.seed)
+                }
+                Process::Acic(design) => acic::generate(design, self.seed),
+                Process::Instance(file) => acic::read_instance(&*file.table(desk)?)?,
+            })
         })
+    }
+}
+
+impl Sample for Draw {
+    fn observed(&self, desk: Desk) -> Result<Rc<Observed>, Error> {
+        Ok(self.simulated(desk)?.observed.clone())
     }
 }

@@ -6,22 +6,21 @@
 mod prior;
 mod ramps;
 
-use super::{Calibrator, Evidence, Map};
+use super::{Calibrator, Map, Readings};
 use crate::numeric::isotonic;
-use crate::numeric::summary::mean;
 use ramps::Ramps;
 
 pub const SMOOTH: Calibrator = Calibrator { name: "smooth", label: "Smooth", fit };
 
-fn fit(evidence: &Evidence) -> Map {
-    let Some(ramps) = Ramps::new(evidence) else { return Map::constant(evidence.mean_effect()) };
+fn fit(readings: &Readings) -> Map {
+    let Some(ramps) = Ramps::new(readings) else { return Map::constant(readings.mean_effect()) };
     let curve = ramps.curve(&prior::average_rises(&ramps));
     if curve.corners.is_sorted_by_key(|&[_, effect]| effect) {
         return curve;
     }
-    let steps = isotonic::fit(&evidence.predictions, &curve.apply(&evidence.predictions));
+    let steps = isotonic::fit(&readings.predictions, &curve.apply(&readings.predictions), readings.weights());
     let increasing = Map { corners: curve.corners.iter().map(|&[x, _]| [x, isotonic::value_at(&steps, x)]).collect() };
     // Reading the steps at the knots alone moves the mean a little, and a calibrated effect must keep it.
-    let drift = mean(&increasing.apply(&evidence.predictions)) - evidence.mean_effect();
+    let drift = readings.sampling.mean(&increasing.apply(&readings.predictions)) - readings.mean_effect();
     Map { corners: increasing.corners.iter().map(|&[x, y]| [x, y - drift]).collect() }
 }

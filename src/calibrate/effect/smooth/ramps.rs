@@ -1,9 +1,9 @@
 //! The least-squares problem of a linear spline. Its columns are ramps, each rising from 0 to 1 over one interval.
 
-use crate::calibrate::effect::{Evidence, Map};
+use crate::calibrate::effect::{Map, Readings};
 use crate::numeric::cholesky::Cholesky;
-use crate::numeric::summary::variance;
-use crate::numeric::vector::{dot, sum_lanes};
+use crate::numeric::summary::weighted_variance;
+use crate::numeric::vector::{dot, map_lanes, sum, sums_lanes};
 
 const MOST_INTERVALS: usize = 32;
 const LEAST_ROWS_PER_INTERVAL: usize = 5;
@@ -26,33 +26,37 @@ pub struct Ramps {
 
 impl Ramps {
     /// `None` where the predictions or the effects do not vary.
-    pub fn new(evidence: &Evidence) -> Option<Self> {
-        let (mean_effect, effect_sd) = (evidence.mean_effect(), variance(&evidence.effects).sqrt());
-        if evidence.is_constant() || !effect_sd.is_normal() {
+    pub fn new(readings: &Readings) -> Option<Self> {
+        let (mean_effect, effect_sd) =
+            (readings.mean_effect(), weighted_variance(&readings.effects, readings.weights()).sqrt());
+        if readings.is_constant() || !effect_sd.is_normal() {
             return None;
         }
-        let (knots, count) = (knots(evidence), evidence.row_count() as f64);
+        let (knots, count) = (knots(readings), sum(readings.weights()));
         let size = knots.len() - 1;
         let [mut shares, mut means, mut squares, mut products] = [(); 4].map(|()| vec![0.0; size]);
         // A ramp is 1 on every row above its interval.
         let (mut rows_above, mut effects_above) = (0.0, 0.0);
         for k in (0..size).rev() {
-            let rows = evidence.rows_up_to(knots[k])..evidence.rows_up_to(knots[k + 1]);
-            let columns = [&evidence.predictions[rows.clone()], &evidence.effects[rows.clone()]];
-            let ramp = |x| (x - knots[k]) / (knots[k + 1] - knots[k]);
-            shares[k] = rows.len() as f64 / count;
-            means[k] = (rows_above + sum_lanes(columns, |[x, _]| ramp(x))) / count;
-            squares[k] = (rows_above + sum_lanes(columns, |[x, _]| ramp(x) * ramp(x))) / count;
-            products[k] = (effects_above + sum_lanes(columns, |[x, y]| ramp(x) * (y - mean_effect))) / effect_sd;
-            rows_above += rows.len() as f64;
-            effects_above += sum_lanes(columns, |[_, y]| y - mean_effect);
+            let rows = readings.rows_up_to(knots[k])..readings.rows_up_to(knots[k + 1]);
+            let columns = [&readings.predictions, &readings.effects, readings.weights()].map(|all| &all[rows.clone()]);
+            let [weight, effects, mean, square, product] = sums_lanes(columns, |[x, y, w]| {
+                let (ramp, effect) = ((x - knots[k]) / (knots[k + 1] - knots[k]), w * (y - mean_effect));
+                [w, effect, w * ramp, w * ramp * ramp, ramp * effect]
+            });
+            (shares[k], means[k], squares[k]) =
+                (weight / count, (rows_above + mean) / count, (rows_above + square) / count);
+            products[k] = (effects_above + product) / effect_sd;
+            rows_above += weight;
+            effects_above += effects;
         }
         let cell =
             |i: usize, j: usize| count * (if i == j { squares[i] } else { means[i.max(j)] } - means[i] * means[j]);
         let mut gram: Vec<f64> = (0..size * size).map(|at| cell(at / size, at % size)).collect();
 
         let explained = dot(&products, &Cholesky::new(gram.clone(), size).solve(&products));
-        let noise = ((count - 1.0 - explained) / (count - 1.0 - size as f64).max(1.0)).max(LEAST_NOISE);
+        let noise = ((count - 1.0 - explained) / (count - 1.0 - size as f64).max(1.0)).max(LEAST_NOISE)
+            * design_effect(readings);
         gram.iter_mut().chain(&mut products).for_each(|cell| *cell /= noise);
         Some(Self { knots, shares, gram, products, means, mean_effect, effect_sd })
     }
@@ -68,11 +72,22 @@ impl Ramps {
     }
 }
 
+/// How many times noisier the readings are than those of as many equal, independent rows.
+fn design_effect(Readings { effects, sampling, .. }: &Readings) -> f64 {
+    if sampling.units().is_none() && sampling.unequal_weights().is_none() {
+        return 1.0;
+    }
+    let centre = sampling.mean(effects);
+    let gaps = map_lanes([effects, sampling.weights()], |[y, w]| w * (y - centre));
+    let deviations = sampling.deviations(0, &gaps);
+    (dot(&deviations, &deviations) / (dot(&gaps, effects) - centre * sum(&gaps))).max(1.0)
+}
+
 /// Distinct predictions at evenly spaced ranks, with both ends.
-fn knots(evidence: &Evidence) -> Vec<f64> {
-    let count = evidence.row_count();
+fn knots(readings: &Readings) -> Vec<f64> {
+    let count = readings.row_count();
     let intervals = (count / LEAST_ROWS_PER_INTERVAL).clamp(1, MOST_INTERVALS);
-    let mut knots: Vec<f64> = (0..=intervals).map(|k| evidence.predictions[k * (count - 1) / intervals]).collect();
+    let mut knots: Vec<f64> = (0..=intervals).map(|k| readings.predictions[k * (count - 1) / intervals]).collect();
     knots.dedup_by(|next, last| !(*next - *last).is_normal());
     knots
 }

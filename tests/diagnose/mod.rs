@@ -1,0 +1,2 @@
+mod cautions;
+mod verdict;

@@ -1,0 +1,2 @@
+mod invariance;
+mod reference;

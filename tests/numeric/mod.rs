@@ -1,0 +1,3 @@
+mod distribution;
+mod elementary;
+mod smoother;

@@ -1,0 +1,4 @@
+mod cate;
+mod learners;
+mod mutation;
+mod parameters;
