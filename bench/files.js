@@ -36,9 +36,11 @@ export const numbersFile = (rowCount) =>
     }
   });
 
-/** The same as a workbook. @param {number} rowCount */
-export const workbookFile = (rowCount) =>
-  file(`numbers-${rowCount}.xlsx`, (path) => runPeer("peers/workbook.py", { from: numbersFile(rowCount), to: path }));
+/** The same in another format. @param {number} rowCount @param {string} extension */
+export function convertedFile(rowCount, extension) {
+  const script = ["rds", "sas7bdat"].includes(extension) ? "peers/convert.R" : "peers/convert.py";
+  return file(`numbers-${rowCount}.${extension}`, (path) => runPeer(script, { from: numbersFile(rowCount), to: path }));
+}
 
 /** ACIC's 58 real covariates, three of them text. The effect is 1. */
 export const acicFile = () =>

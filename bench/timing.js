@@ -8,7 +8,7 @@ import { ensurePython, ensureR } from "../scripts/tools.js";
 /** After `least` runs, they go on until they have taken this long or there have been `most`. */
 export const REPEATS = { least: 2, most: 50, seconds: 1 };
 
-const PYTHON_PACKAGES = "lightgbm matplotlib openpyxl pandas pyarrow python-calamine scikit-learn statsmodels";
+const PYTHON_PACKAGES = "lightgbm matplotlib openpyxl pandas pyarrow pyreadr pyreadstat python-calamine scikit-learn statsmodels";
 
 /** @type {{ python?: string, rscript?: string }} */
 const installed = {};
@@ -48,7 +48,7 @@ export async function leastOf(measure, { least, most, seconds } = REPEATS) {
  */
 export function runPeer(script, options) {
   const program = script.endsWith(".R")
-    ? (installed.rscript ??= ensureR(["glmnet", "jsonlite", "ranger"]))
+    ? (installed.rscript ??= ensureR(["glmnet", "haven", "jsonlite", "ranger"]))
     : (installed.python ??= ensurePython(PYTHON_PACKAGES.split(" ")));
   // OpenBLAS is left to pick the best kernels for the processor.
   const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...inherited } = process.env;
