@@ -33,6 +33,7 @@ impl Draft {
         Self { values: Vec::with_capacity(rows), positions: HashMap::new() }
     }
 
+    #[inline(always)]
     pub fn push(&mut self, value: Option<f64>) {
         self.values.push(value.unwrap_or(f64::NAN));
     }

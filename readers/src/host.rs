@@ -15,10 +15,15 @@ unsafe extern "C" {
 /// Gives the reply, and then the values of each column.
 #[unsafe(no_mangle)]
 extern "C" fn read(file_size: usize, request_size: usize) {
+    // Each growth of the memory can make the host collect all its garbage, so it grows once. Unused pages cost nothing.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 * file_size + (32 << 20))));
     let [file, request] = [(0, file_size), (1, request_size)].map(|(input, size)| {
-        let mut bytes = vec![0; size];
+        let mut bytes = Vec::with_capacity(size);
         // SAFETY: the host writes as many bytes as it has announced.
-        unsafe { fill(input, bytes.as_mut_ptr()) };
+        unsafe {
+            fill(input, bytes.as_mut_ptr());
+            bytes.set_len(size);
+        }
         bytes
     });
     let request = postcard::from_bytes(&request).expect("both modules come from one build");

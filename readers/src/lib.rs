@@ -44,8 +44,11 @@ fn read(bytes: Vec<u8>, request: &Request) -> Result<Contents> {
 
 /// Stops at the limit, whatever size the stream states.
 fn unpack(mut stream: impl Read) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    stream.by_ref().take(MAX_BYTES as u64).read_to_end(&mut bytes)?;
-    check_unpacked_size((bytes.len() + stream.read(&mut [0])?) as u64)?;
+    // Room that is never written to costs nothing.
+    let (mut bytes, mut part) = (Vec::with_capacity(MAX_BYTES), vec![0; 1 << 18]);
+    while let size @ 1.. = stream.read(&mut part)? {
+        check_unpacked_size((bytes.len() + size) as u64)?;
+        bytes.extend_from_slice(&part[..size]);
+    }
     Ok(bytes)
 }

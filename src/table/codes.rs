@@ -4,7 +4,6 @@ use super::cell::{fold, number, trim};
 use super::column::Content;
 use super::names::Names;
 use super::{Source, TableError};
-use wide::f64x2;
 
 /// What the user has declared for one column.
 #[derive(Clone, Default)]
@@ -63,7 +62,7 @@ type Tally = (f64, usize);
 impl Source<'_> {
     /// Refuses the least or the greatest value if it looks like a code, and is far from all that do not.
     pub(super) fn check_for_codes(&self, values: &[f64]) -> Result<(), TableError> {
-        let (low, high) = extent(values);
+        let (low, high) = self.column.extent();
         let is_exempt = self.column.has_no_codes || self.content() == Content::Dates || self.is_named_like_a_key();
         if is_exempt || !(is_code_like(low) && low < 0.0 || is_code_like(high)) {
             return Ok(());
@@ -127,17 +126,4 @@ fn is_code_like(value: f64) -> bool {
 fn rounded(value: f64) -> f64 {
     let is_single = value.fract() != 0.0 && f64::from(value as f32) == value;
     if is_single { zmij::Buffer::new().format(value as f32).parse().unwrap_or(value) } else { value }
-}
-
-/// The least and the greatest, passing over gaps.
-pub fn extent(values: &[f64]) -> (f64, f64) {
-    let (pairs, rest) = values.as_chunks();
-    let (mut low, mut high) = (f64x2::splat(f64::INFINITY), f64x2::splat(f64::NEG_INFINITY));
-    for pair in pairs.iter().map(|&pair| f64x2::from_array(pair)).chain(rest.iter().map(|&last| f64x2::splat(last))) {
-        (low, high) = (pair.simd_lt(low).bitselect(pair, low), pair.simd_gt(high).bitselect(pair, high));
-    }
-    (
-        low.to_array().into_iter().fold(f64::INFINITY, f64::min),
-        high.to_array().into_iter().fold(f64::NEG_INFINITY, f64::max),
-    )
 }

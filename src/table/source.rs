@@ -2,7 +2,6 @@
 
 use super::Table;
 use super::cell::{date, number, trim};
-use super::codes::extent;
 use super::column::{Column, Content, Fault};
 use super::error::{Place, TableError};
 use super::levels::Levels;
@@ -65,8 +64,11 @@ impl<'a> Source<'a> {
 
     /// Refuses values whose squares would overflow or vanish. `values` come from `rows`, and gaps are passed over.
     pub fn check_size(&self, values: &[f64], rows: &[u32]) -> Result<(), TableError> {
-        let (low, high) = extent(values);
-        let size = high.max(-low);
+        let (low, high) = self.column.extent();
+        if high.max(-low) <= MAX_MAGNITUDE && values.iter().any(|value| value.abs() >= MIN_MAGNITUDE) {
+            return Ok(());
+        }
+        let size = values.iter().fold(0.0, |size: f64, value| size.max(value.abs()));
         let error = match size {
             f64::INFINITY => TableError::Infinite,
             _ if size > MAX_MAGNITUDE => TableError::TooLarge,

@@ -70,11 +70,11 @@ fn damaged_bytes() {
     });
 }
 
-/// The shortcut for plain lines agrees with the tokeniser, to which a last cell with a comma in it sends every line.
+/// The shortcut for plain lines agrees with the tokeniser, to which a last cell with a doubled quote sends every line.
 #[test]
 fn plain_lines_are_split_as_the_tokeniser_splits_them() {
     const CELLS: [&str; 12] =
-        ["1", "-2.50", "007", "", " 3 ", "\"4\"", "\"\"", "é", "NA", "\"a b\"", "5'1\"", "1.2345678901234567e-5"];
+        ["1", "-2.50", "007", "", " 3 ", "\"4\"", "\"\"", "é", "NA", "\"a, b\"", "5'1\"", "1.2345678901234567e-5"];
     for seed in 0..200 {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let (width, ending) = (random.random_range(1..40), ["\n", "\r\n", "\r"][seed as usize % 3]);
@@ -87,6 +87,6 @@ fn plain_lines_are_split_as_the_tokeniser_splits_them() {
             let body: String = lines.iter().map(|line| format!("{line},{last}{ending}")).collect();
             String::from_utf8(write_rows(&read(format!("{header}z{ending}{body}")).unwrap(), &[], &[])).unwrap()
         };
-        assert_eq!(written("\"p,q\"").replace("\"p,q\"", "pq"), written("pq"), "seed {seed}");
+        assert_eq!(written("\"p\"\"q\"").replace("\"p\"\"q\"", "pq"), written("pq"), "seed {seed}");
     }
 }

@@ -61,10 +61,17 @@ impl Reading {
     }
 }
 
-/// A number as programs write it. It may have a point if that is known to be the decimal mark.
+/// A number as programs write it, with no decimal mark but this one.
 pub fn plain(trimmed: &str, mark: Option<u8>) -> Option<f64> {
-    let ends_in_digit = trimmed.as_bytes().last().is_some_and(u8::is_ascii_digit);
-    (ends_in_digit && (mark == Some(POINT) || !trimmed.contains('.'))).then(|| fast_float2::parse(trimmed).ok())?
+    if !matches!(trimmed.as_bytes(), [b'0'..=b'9'] | [..=b'9', .., b'0'..=b'9']) {
+        return None;
+    }
+    match mark {
+        Some(POINT) => fast_float2::parse(trimmed).ok(),
+        _ if trimmed.contains('.') => None,
+        Some(_) => fast_float2::parse(trimmed.replace(',', ".")).ok(),
+        None => fast_float2::parse(trimmed).ok(),
+    }
 }
 
 /// The percent or currency sign in a number's text.

@@ -6,6 +6,9 @@ use wide::bytemuck::cast;
 use wide::{i16x8, i32x4, i32x8, u8x16, u16x8};
 
 const POWERS_OF_TEN: [f64; 16] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+/// By the count of digits before the mark. A smaller number has a leading zero.
+const LEAST_WITH_DIGITS: [f64; 16] =
+    [0.0, 0.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
 /// The 16 bytes from index `n` select the last `n` lanes.
 static LAST_LANES: [u8; 48] = {
     let mut lanes = [0xff; 48];
@@ -46,9 +49,7 @@ impl ShortNumbers {
         let after_mark = (lanes.simd_eq(self.mark).to_bitmask() << 16).leading_zeros() as usize;
         let has_mark = after_mark < length;
         let digit_count = length - usize::from(has_mark);
-        let whole_digits = if has_mark { digit_count - after_mark } else { length };
-        let is_padded = (whole_digits > 1) & (window.get(17 - length) == Some(&b'0'));
-        if !(1..=15).contains(&digit_count) | is_padded {
+        if !(1..=15).contains(&digit_count) {
             return None;
         }
         // The digits before the mark move up by one lane to close its gap.
@@ -63,8 +64,10 @@ impl ShortNumbers {
             i16x8::from_i32x8_saturate(cast::<[i32x4; 2], i32x8>([fours, fours])).dot(self.by_ten_thousand).to_array();
         // Both integers are exact as floats, so the one division rounds correctly.
         let whole = i64::from(eights[0]) * 100_000_000 + i64::from(eights[1]);
-        let size = whole as f64 / POWERS_OF_TEN[(after_mark * usize::from(has_mark)) & 15];
-        Some(f64::from_bits(size.to_bits() | u64::from(negative) << 63))
+        let decimals = after_mark * usize::from(has_mark);
+        let size = whole as f64 / POWERS_OF_TEN[decimals & 15];
+        (size >= LEAST_WITH_DIGITS[(digit_count - decimals) & 15])
+            .then(|| f64::from_bits(size.to_bits() | u64::from(negative) << 63))
     }
 }
 

@@ -77,10 +77,13 @@ impl ColumnBuilder {
 
     /// The same for many parts of one text.
     #[inline(never)]
-    pub fn push_fields<'a>(&mut self, text: &str, fields: impl Iterator<Item = &'a Range<usize>> + Clone) {
+    pub fn push_fields<'a>(&mut self, text: &str, fields: impl ExactSizeIterator<Item = &'a Range<usize>> + Clone) {
         let (short, start) = (ShortNumbers::new(self.decimal.plain.unwrap_or(NO_MARK)), self.values.len());
-        self.values.extend(fields.clone().map(|field| short.read(text.as_bytes(), field.clone()).unwrap_or(f64::NAN)));
-        self.forms.extend(fields.clone().map(|field| (field.end - field.start) as u8));
+        self.forms.resize(start + fields.len(), 0);
+        self.values.extend(fields.clone().zip(&mut self.forms[start..]).map(|(field, form)| {
+            *form = (field.end - field.start) as u8;
+            short.read(text.as_bytes(), field.clone()).unwrap_or(f64::NAN)
+        }));
         if self.values[start..].iter().fold(false, |has_others, value| has_others | value.is_nan()) {
             for (index, field) in (start..).zip(fields) {
                 if self.values[index].is_nan() {
@@ -124,6 +127,7 @@ impl ColumnBuilder {
             missing: count(&forms, |form| form == form::GAP || form == form::NA),
             text_count: count(&forms, |form| form == form::TEXT),
             values: Rc::new(values),
+            extent: Default::default(),
             forms,
             texts,
             uncalculated,
@@ -169,7 +173,7 @@ impl ColumnBuilder {
 
 /// Whether a plain number has a spelling that its value loses: `007`, `12E3`, or more digits than a float holds.
 fn may_be_a_key(text: &str, value: f64) -> bool {
-    let is_whole = || !text.contains(['.', '-', '+']);
+    let is_whole = || !text.contains(['.', ',', '-', '+']);
     matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..])
         || text.len() >= usize::from(form::DATE)
         || (value.fract() == 0.0 || value.is_infinite()) && (text.len() > 15 || text.contains(['e', 'E'])) && is_whole()

@@ -10,8 +10,10 @@ pub use coding::Coding;
 use super::cell::date;
 use super::cell::number::{self, Reading};
 use super::error::{Place, TableError};
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::rc::Rc;
+use wide::f64x2;
 
 /// Ends each text. A cell's own is replaced.
 const END: char = '\0';
@@ -65,6 +67,7 @@ pub struct Fault {
 pub struct Column {
     /// NaN in each cell that is not a number or a stored date.
     pub values: Rc<Vec<f64>>,
+    extent: OnceCell<(f64, f64)>,
     forms: Vec<u8>,
     texts: String,
     /// The first row with a formula that has no result.
@@ -99,6 +102,22 @@ impl Column {
             form::GAP | form::NA => Cell::Missing,
             form::TEXT => Cell::Text(texts.next().unwrap_or_default()),
             form::SPELT.. => Cell::Number(value, Spelling::Typed(texts.next().unwrap_or_default())),
+        })
+    }
+
+    /// The least and the greatest of `values`.
+    pub fn extent(&self) -> (f64, f64) {
+        *self.extent.get_or_init(|| {
+            let (pairs, rest) = self.values.as_chunks();
+            let (mut low, mut high) = (f64x2::splat(f64::INFINITY), f64x2::splat(f64::NEG_INFINITY));
+            // A gap fails both comparisons.
+            for pair in
+                pairs.iter().map(|&pair| f64x2::from_array(pair)).chain(rest.iter().map(|&last| f64x2::splat(last)))
+            {
+                (low, high) = (pair.simd_lt(low).bitselect(pair, low), pair.simd_gt(high).bitselect(pair, high));
+            }
+            let ([low, other_low], [high, other_high]) = (low.to_array(), high.to_array());
+            (low.min(other_low), high.max(other_high))
         })
     }
 

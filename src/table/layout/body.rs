@@ -58,7 +58,9 @@ impl<'a> Body<'a> {
 
     /// Counts such a row. The caller adds its cells to the builders before it offers another.
     pub fn admit(&mut self, number: u32, ends_empty: bool) -> Result<(), TableError> {
-        self.keep_closing_rows(self.closing.len())?;
+        if !self.closing.is_empty() {
+            self.keep_closing_rows(self.closing.len())?;
+        }
         self.writes_empty_last_cells |= ends_empty;
         self.last_row = number;
         self.count(number)

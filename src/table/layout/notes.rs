@@ -12,7 +12,7 @@ const SUMMARY_WORDS: [&str; 19] = [
 
 /// Whether a row that starts with this cell needs a second look, even if it is full.
 pub fn may_start_a_note(first: &str) -> bool {
-    first.ends_with(':') || is_one_of(first, &SUMMARY_WORDS)
+    first.ends_with(':') || (first.starts_with(char::is_alphabetic) && is_one_of(first, &SUMMARY_WORDS))
 }
 
 /// The position and the word, if the row starts with one such as "Total".

@@ -46,7 +46,7 @@ pub fn read(text: &str, options: &ReadOptions, progress: &mut dyn FnMut(f64)) ->
         if admitted.is_none() || batch.len() >= BATCH_CELLS || records.offset == text.len() {
             let width = body.builders.len();
             for (column, builder) in body.builders.iter_mut().enumerate().take(batch.len()) {
-                builder.push_fields(text, batch[column..].iter().step_by(width));
+                builder.push_fields(text, batch.chunks_exact(width).map(|row| &row[column]));
             }
             batch.clear();
             progress(records.offset as f64 / text.len() as f64);

@@ -1,11 +1,11 @@
-//! A shortcut for lines that can be cut at every delimiter. It halves the time that a large file takes.
+//! A shortcut for lines whose quotes only enclose fields. The tokeniser takes several times as long.
 
 use std::ops::Range;
 use wide::u8x16;
 
 /// Adds the fields of the line that starts at `start`, and gives the start of the next.
 ///
-/// `None` if a quote does more than enclose a plain field, and near the end of the text.
+/// `None` if a quote does more than enclose a field, and near the end of the text.
 pub fn split(bytes: &[u8], start: usize, delimiter: u8, fields: &mut Vec<Range<usize>>) -> Option<usize> {
     let (first_field, mut field_start, mut quotes) = (fields.len(), start, 0);
     for at in (start..).step_by(64) {
@@ -17,8 +17,13 @@ pub fn split(bytes: &[u8], start: usize, delimiter: u8, fields: &mut Vec<Range<u
         let equal = |lanes: u8x16, byte| lanes.simd_eq(u8x16::splat(byte));
         let line_ends = positions(&|lanes| equal(lanes, b'\n') | equal(lanes, b'\r'));
         let in_line = !line_ends & line_ends.wrapping_sub(1);
-        quotes += (positions(&|lanes| equal(lanes, b'"')) & in_line).count_ones();
-        let mut ends = positions(&|lanes| equal(lanes, delimiter)) & in_line | line_ends & line_ends.wrapping_neg();
+        let quote_marks = positions(&|lanes| equal(lanes, b'"')) & in_line;
+        // A position is inside quotes if an odd number of them come before it.
+        let inside =
+            [1, 2, 4, 8, 16, 32].iter().fold(quote_marks ^ u64::from(quotes % 2), |odd, shift| odd ^ odd << shift);
+        quotes += quote_marks.count_ones();
+        let mut ends =
+            positions(&|lanes| equal(lanes, delimiter)) & in_line & !inside | line_ends & line_ends.wrapping_neg();
         fields.extend((0..ends.count_ones()).map(|_| {
             let end = at + ends.trailing_zeros() as usize;
             ends &= ends - 1;

@@ -6,7 +6,6 @@ use crate::table::limits::MAX_FILE_COLUMNS;
 use crate::words::excerpt;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use std::borrow::Cow;
-use wide::u8x16;
 
 const MOST_SAMPLE_BYTES: usize = 1 << 19;
 const LEAST_SAMPLE_ROWS: usize = 8;
@@ -93,12 +92,8 @@ impl<'a> Records<'a> {
 
     /// Columns are given this much room at once, since growing them would leave holes in memory.
     pub fn most_rows_left(&self) -> usize {
-        let (chunks, rest) = self.text.as_bytes()[self.offset..].as_chunks();
-        let count = |end: u8| -> usize {
-            let ends = chunks.iter().map(|&lanes| u8x16::from_array(lanes).simd_eq(u8x16::splat(end)).to_bitmask());
-            ends.map(|mask| mask.count_ones() as usize).sum()
-        };
-        rest.len() + 1 + Some(count(b'\n')).filter(|&lines| lines > 0).unwrap_or_else(|| count(b'\r'))
+        let count = |end| memchr::memchr_iter(end, &self.text.as_bytes()[self.offset..]).count();
+        1 + Some(count(b'\n')).filter(|&lines| lines > 0).unwrap_or_else(|| count(b'\r'))
     }
 
     fn end_row(&mut self, end: usize) {
