@@ -8,7 +8,8 @@ import { ensurePython, ensureR } from "../scripts/tools.js";
 /** After `least` runs, they go on until they have taken this long or there have been `most`. */
 export const REPEATS = { least: 2, most: 50, seconds: 1 };
 
-const PYTHON_PACKAGES = "lightgbm matplotlib openpyxl pandas pyarrow pyreadr pyreadstat python-calamine scikit-learn statsmodels";
+const PYTHON_PACKAGES =
+  "lightgbm matplotlib openpyxl pandas pyarrow pyreadr pyreadstat python-calamine scikit-learn statsmodels";
 
 /** @type {{ python?: string, rscript?: string }} */
 const installed = {};

@@ -12,9 +12,13 @@ pub fn named(label: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or(Failure::UnknownEncoding)
 }
 
+/// The detector takes a second for 3 MB, and learns nothing from ASCII, so it gets the first of the other lines.
 fn guess(bytes: &[u8]) -> &'static Encoding {
+    const ENOUGH: usize = 1 << 18;
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii());
+    let evidence: Vec<u8> = lines.flatten().copied().take(ENOUGH).collect();
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    detector.feed(&evidence, evidence.len() < ENOUGH);
     detector.guess(None, Utf8Detection::Allow)
 }
 

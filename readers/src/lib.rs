@@ -6,6 +6,7 @@
 mod columns;
 mod encoding;
 mod host;
+mod memory;
 mod parquet;
 mod r;
 mod sas;
@@ -20,6 +21,7 @@ use std::io::Read;
 type Result<T> = std::result::Result<T, Failure>;
 
 fn read(bytes: Vec<u8>, request: &Request) -> Result<Contents> {
+    memory::expect(MAX_BYTES / 8);
     let bytes = match Format::of(&bytes) {
         Some(Format::Gzip) => unpack(flate2::read::MultiGzDecoder::new(&bytes[..]))?,
         Some(Format::Bzip2) => unpack(bzip2::read::MultiBzDecoder::new(&bytes[..]))?,
@@ -27,6 +29,7 @@ fn read(bytes: Vec<u8>, request: &Request) -> Result<Contents> {
         Some(Format::Zstd) => unpack(ruzstd::decoding::StreamingDecoder::new(&bytes[..])?)?,
         _ => bytes,
     };
+    memory::expect(bytes.len());
     let (sheet, encoding) = (request.sheet.as_deref(), request.encoding.as_deref().map(encoding::named).transpose()?);
     match Format::of(&bytes) {
         None => encoding::read_text(&bytes, encoding),

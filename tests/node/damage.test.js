@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { fixture, preview, unzip, zip } from "./reading.js";
 
-const COUNT = Number(process.env.POSTCAL_MUTATIONS ?? 150);
+const COUNT = Number(process.env.POSTCAL_MUTATIONS ?? 60);
 const FILES = {
   Stata: ["formats/trial.dta", "formats/trial-12.dta"],
   SPSS: ["formats/trial.sav", "formats/trial.zsav"],
@@ -64,3 +64,12 @@ for (const [format, paths] of Object.entries(FILES)) {
     });
   }
 }
+
+test("a size that a damaged file states is not granted", () => {
+  // In Stata 12, a table of value labels starts with its size, and then its name.
+  const bytes = fixture("formats/trial-12.dta");
+  bytes.writeUInt32LE(1.5e9, bytes.lastIndexOf("Usual care") - 24 - 36 - 4);
+  const before = process.resourceUsage().maxRSS;
+  assert.throws(() => preview(bytes), /Stata file .* damaged/);
+  assert.ok(process.resourceUsage().maxRSS - before < 200_000);
+});

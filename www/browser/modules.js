@@ -27,10 +27,11 @@ export async function compileReaders() {
     // @ts-expect-error The build writes this file, and leaves the import for the user's bundler.
     if (!globalThis.postcalReaders) await (IS_MODULE ? import("./postcal-readers.js") : addScript());
   } catch {
-    throw new Refusal(
-      `This file needs ${READERS_FILE}, which could not be loaded from beside postcal's script. ` +
-        "Put it there, or save the table as CSV (UTF-8).",
-    );
+    // A server may also answer with something else, so the result is what counts.
   }
-  return compilePacked(String(globalThis.postcalReaders));
+  if (globalThis.postcalReaders) return compilePacked(globalThis.postcalReaders);
+  throw new Refusal(
+    `This file needs ${READERS_FILE}, which could not be loaded from beside postcal's script. ` +
+      "Put it there, or save the table as CSV (UTF-8).",
+  );
 }

@@ -2,8 +2,8 @@
 
 mod pages;
 
-use crate::Result;
 use crate::columns::{DAY_1970, Draft, Meaning, SECONDS_PER_DAY, check_row_count, nested};
+use crate::{Result, memory};
 use bytes::Bytes;
 use parquet::basic::{Compression, ConvertedType, LogicalType, TimeUnit, Type};
 use parquet::column::reader::ColumnReaderImpl;
@@ -23,7 +23,9 @@ pub fn read(bytes: Vec<u8>) -> Result<Contents> {
     let (schema, rows) = (metadata.file_metadata().schema_descr(), u64::try_from(metadata.file_metadata().num_rows())?);
     check_shape(rows, schema.num_columns())?;
     let chunks = || metadata.row_groups().iter().flat_map(|group| group.columns());
-    check_unpacked_size(chunks().fold(0, |sum: u64, chunk| sum.saturating_add(chunk.uncompressed_size() as u64)))?;
+    let size = chunks().fold(0, |sum: u64, chunk| sum.saturating_add(chunk.uncompressed_size() as u64));
+    check_unpacked_size(size)?;
+    memory::expect(size as usize);
     if chunks().any(|chunk| matches!(chunk.compression(), Compression::BROTLI(_) | Compression::LZO)) {
         return Err(Failure::Unsupported(RARE_CODEC.to_owned()));
     }

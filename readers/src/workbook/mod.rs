@@ -5,13 +5,13 @@ mod grid;
 mod marks;
 mod ods;
 
-use crate::Result;
 use crate::host::progress;
+use crate::{Result, memory};
 use archive::{Flavour, Survey};
 use calamine::{Data, DataRef, Dimensions, Ods, Range, Reader, SheetType, SheetVisible};
 use calamine::{Xls, XlsError, XlsOptions, Xlsb, Xlsx};
 use grid::Grid;
-use postcal_frame::limits::MAX_SHEET_CELLS;
+use postcal_frame::limits::{MAX_BYTES, MAX_SHEET_CELLS};
 use postcal_frame::{Body, Contents, Failure, Format};
 use std::io::Cursor;
 
@@ -29,6 +29,8 @@ enum Workbook<'a> {
 
 /// The sheet asked for, or else the first visible one that holds enough numbers for a study, or else the fullest.
 pub fn read(bytes: &[u8], wanted: Option<&str>) -> Result<Contents> {
+    // A small workbook can hold a large sheet.
+    memory::expect(MAX_BYTES / 4);
     let (mut workbook, mut survey) = Workbook::open(bytes)?;
     let sheets: Vec<_> = workbook.sheets().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet).cloned().collect();
     let names: Vec<String> = sheets.iter().map(|sheet| sheet.name.clone()).collect();

@@ -80,11 +80,14 @@ impl ColumnBuilder {
     pub fn push_fields<'a>(&mut self, text: &str, fields: impl ExactSizeIterator<Item = &'a Range<usize>> + Clone) {
         let (short, start) = (ShortNumbers::new(self.decimal.plain.unwrap_or(NO_MARK)), self.values.len());
         self.forms.resize(start + fields.len(), 0);
+        let mut has_others = false;
         self.values.extend(fields.clone().zip(&mut self.forms[start..]).map(|(field, form)| {
             *form = (field.end - field.start) as u8;
-            short.read(text.as_bytes(), field.clone()).unwrap_or(f64::NAN)
+            let value = short.read(text.as_bytes(), field.clone());
+            has_others |= value.is_none();
+            value.unwrap_or(f64::NAN)
         }));
-        if self.values[start..].iter().fold(false, |has_others, value| has_others | value.is_nan()) {
+        if has_others {
             for (index, field) in (start..).zip(fields) {
                 if self.values[index].is_nan() {
                     (self.values[index], self.forms[index]) = self.read(&text[field.clone()]);

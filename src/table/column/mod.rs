@@ -175,8 +175,8 @@ impl Column {
 }
 
 /// In runs that a byte can count, which lets the compiler take sixteen at a time.
-fn count(forms: &[u8], test: impl Fn(u8) -> bool) -> usize {
-    forms.chunks(240).map(|run| usize::from(run.iter().map(|&form| u8::from(test(form))).sum::<u8>())).sum()
+pub fn count(bytes: &[u8], test: impl Fn(u8) -> bool) -> usize {
+    bytes.chunks(240).map(|run| usize::from(run.iter().map(|&byte| u8::from(test(byte))).sum::<u8>())).sum()
 }
 
 impl Cell<'_> {

@@ -61,8 +61,8 @@ pub fn read(text: &str, options: &ReadOptions, progress: &mut dyn FnMut(f64)) ->
 }
 
 fn is_data(text: &str, fields: &[Range<usize>], body: &Body) -> bool {
-    let mut filled =
-        fields.iter().map(|field| trim(&text[field.clone()])).enumerate().filter(|(_, cell)| !cell.is_empty());
+    let cells = fields.iter().map(|field| trim(&text[field.clone()]));
+    let mut filled = cells.enumerate().filter(|(_, cell)| !cell.is_empty());
     fields.len() == body.builders.len()
         && filled.next().is_some_and(|(position, first)| body.is_plain_start(position, first))
         && filled.next().is_some()

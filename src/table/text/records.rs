@@ -1,5 +1,6 @@
 //! Splits delimited text into rows, numbered as a spreadsheet would show them.
 
+use crate::table::column::count;
 use crate::table::error::TableError;
 use crate::table::layout::{Entry, Row};
 use crate::table::limits::MAX_FILE_COLUMNS;
@@ -92,8 +93,8 @@ impl<'a> Records<'a> {
 
     /// Columns are given this much room at once, since growing them would leave holes in memory.
     pub fn most_rows_left(&self) -> usize {
-        let count = |end| memchr::memchr_iter(end, &self.text.as_bytes()[self.offset..]).count();
-        1 + Some(count(b'\n')).filter(|&lines| lines > 0).unwrap_or_else(|| count(b'\r'))
+        let lines = |end| count(&self.text.as_bytes()[self.offset..], |byte| byte == end);
+        1 + Some(lines(b'\n')).filter(|&count| count > 0).unwrap_or_else(|| lines(b'\r'))
     }
 
     fn end_row(&mut self, end: usize) {
