@@ -4,8 +4,11 @@
 mod calibrate;
 mod diagnose;
 mod estimate;
+mod export;
 mod infer;
+mod jobs;
 mod numeric;
+mod sample;
 mod simulate;
 mod study;
 mod support;

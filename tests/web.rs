@@ -2,7 +2,8 @@
 #![cfg(target_arch = "wasm32")]
 
 use postcal::figure;
-use postcal::study::{Context, Findings, Output, Report, Request, STUDIES, Workspace};
+use postcal::jobs::{Output, Workspace};
+use postcal::study::{Context, Findings, Report, Request, STUDIES};
 use postcal::web::page::paint;
 use serde_json::json;
 use wasm_bindgen::JsCast;
@@ -29,7 +30,7 @@ fn small_report(study: &str) -> Report {
 #[wasm_bindgen_test]
 fn nhefs_gives_the_reference_estimate() {
     let Findings::Ate(findings) = small_report("ate").findings else { panic!("not the findings of ate") };
-    let effect = findings.raw.assessment.effect;
+    let effect = findings.reported.raw.assessment.effect();
     assert!((effect.estimate - 3.338698).abs() < 1e-6 && (effect.se - 0.495744).abs() < 1e-6, "{effect:?}");
 }
 

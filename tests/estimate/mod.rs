@@ -1,2 +1,3 @@
 mod invariance;
 mod reference;
+mod survival;

@@ -7,19 +7,29 @@ import { assertNear, casePath, postcal } from "./support.js";
 
 const entries = (name) => JSON.parse(readFileSync(casePath(name), "utf8"));
 
-for (const entry of ["cases.json", "files.json"].flatMap(entries)) {
+function assertRight(found, right, within, path) {
+  if (Array.isArray(right)) assertNear(found, (right[0] + right[1]) / 2, (right[1] - right[0]) / 2, path);
+  else if (typeof right === "number") assertNear(found, right, within, path);
+  else if (right?.not) assert.ok(found !== undefined && found !== right.not, `${path} is ${found}`);
+  else assert.equal(found, right, path);
+}
+
+for (const entry of ["cases.json", "designs.json", "files.json"].flatMap(entries)) {
   test(`${entry.name}: ${entry.about}`, () => {
-    const { status, stdout, stderr } = postcal(...entry.args.split(" "), "--data", casePath(entry.file));
-    assert.equal(status, entry.refuse ? 2 : 0, stderr);
-    if (entry.refuse) return assert.match(stderr, new RegExp(entry.refuse, "is"));
+    const args = Array.isArray(entry.args) ? entry.args : entry.args.split(" ");
+    const { status, stdout, stderr } = postcal(...args, "--data", casePath(entry.file));
+    // An entry with both a refusal and values allows either.
+    const isRefused = entry.refuse && (status !== 0 || !entry.values);
+    assert.equal(status, isRefused ? 2 : 0, stderr);
+    if (isRefused) return assert.match(stderr, new RegExp(entry.refuse, "is"));
 
     const report = JSON.parse(stdout);
-    for (const [path, right] of Object.entries(entry.values)) {
-      let found = report;
-      for (const key of path.split(".")) found = found[key];
-      if (right === null) assert.equal(found, null, path);
-      else assertNear(found, right, entry.within, path);
+    for (const [path, right] of Object.entries(entry.values ?? {})) {
+      const found = path.split(".").reduce((value, key) => value[key], report);
+      assertRight(found, right, entry.within, path);
     }
-    if (entry.notice) assert.ok(report.notices.some(({ code }) => code === entry.notice));
+    const codes = report.notices.map(({ code }) => code);
+    if (entry.notice) assert.ok(codes.includes(entry.notice), String(codes));
+    if (entry.without) assert.ok(!codes.includes(entry.without), entry.without);
   });
 }

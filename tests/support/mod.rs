@@ -1,3 +1,5 @@
+pub mod walk;
+
 use postcal::jobs::Workspace;
 use postcal::numeric::math::expit;
 use postcal::numeric::random::Seed;

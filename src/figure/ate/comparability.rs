@@ -106,7 +106,7 @@ pub fn balance(findings: &Findings) -> Option<Figure> {
 pub fn distribution(findings: &Findings, settings: &Settings) -> Option<Figure> {
     let (selection, wanted) = (&findings.analysis.selection, fold(settings.text(&DISTRIBUTION)));
     let (observed, rank) = (&selection.observed, |line: &Line| {
-        if fold(&line.variable) == wanted { f64::MAX } else { (line.before.smd.abs().max(0.0)).min(f64::MAX / 2.0) }
+        if fold(&line.variable) == wanted { f64::INFINITY } else { line.before.smd.abs().max(0.0) }
     });
     let chosen = findings.table_one.iter().rev().max_by(|left, right| rank(left).total_cmp(&rank(right)))?;
     let lines: Vec<&Line> =

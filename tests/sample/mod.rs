@@ -1,0 +1,3 @@
+mod overlap;
+mod refusals;
+mod sampling;
