@@ -107,6 +107,11 @@ const pattern = new RegExp(process.argv[2] ?? "", "i");
 const rows = [
   ...STUDIES.map(opening),
   sliding("n = 10,000", "study=deformation", "gamma"),
+  sliding("scores, n = 10,000", "study=deformation", "shift"),
+  sliding("scores, n = 10,000", "study=deformation", "noise"),
+  sliding("n = 10,000", "study=deformation", "separation"),
+  sliding("ridge refitted, n = 10,000", "study=learners", "penalty"),
+  sliding("n = 2,000", "study=cate", "shift"),
   sliding("n = 2,000", "study=cate", "bend"),
   sliding("n = 2,000, scatter plots in view", "study=cate", "noise", 1400),
   sliding("n = 100,000", "study=cate&n=100000&replicates=10", "noise"),

@@ -3,6 +3,7 @@
 use super::{WIDTH, methods};
 use crate::figure::{self, Body, Figure, Section, Table};
 use crate::plot::{Plot, Theme};
+use crate::study::parameters::REPLICATES;
 use crate::study::{Context, Findings, Report, cate};
 use html_escape::encode_text;
 
@@ -30,10 +31,10 @@ pub fn html(context: &Context, report: &Report) -> String {
     figures.sort_by_key(|figure| {
         (figure.id != "flow", figure.section != Section::Comparability, figure.section == Section::Methods)
     });
-    let settings = report
-        .settings
-        .in_effect()
-        .map(|(parameter, value)| vec![parameter.name.into(), value.text().replace(',', ", ")]);
+    let settings = report.settings.in_effect().map(|(parameter, value)| {
+        let done = report.findings.replicates().filter(|_| parameter.name == REPLICATES.name);
+        vec![parameter.name.into(), done.map_or_else(|| value.text().replace(',', ", "), |done| done.to_string())]
+    });
     [
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\

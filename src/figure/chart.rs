@@ -82,6 +82,8 @@ pub enum Mark {
     Boxes(Vec<(f64, [f64; 5])>),
     /// `[x, y, weight]`: a disc with an area in proportion to the weight. They are made for a y axis with bands.
     Bubbles(Vec<[f64; 3]>),
+    /// Two means in lanes of one band, joined by a step, with the size of their gap written under the band's name.
+    Gap([Point; 2], String),
     /// From one mark to another, which give the values.
     Arrow(Point, Point),
     VerticalRule(f64),
@@ -128,7 +130,7 @@ impl Layer {
                 dots.retain(|dot| finite(&dot.at));
                 dots.iter_mut().for_each(|dot| dot.interval = dot.interval.filter(|ends| finite(ends)));
             }
-            Mark::Arrow(from, to) if finite(from) && finite(to) => {}
+            Mark::Arrow(from, to) | Mark::Gap([from, to], _) if finite(from) && finite(to) => {}
             Mark::VerticalRule(at) if at.is_finite() => {}
             _ => mark = Mark::Dots(Vec::new()),
         }

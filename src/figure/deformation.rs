@@ -4,30 +4,42 @@ use super::chart::{Axis, Dot, Layer, Mark, Panel};
 use super::format::trimmed;
 use super::reliability::{CALIBRATED, RAW};
 use super::replicates::{self, Labelled};
-use super::{Body, Figure, Place, View};
+use super::{Body, Figure, Name, Place, View, mechanism};
 use crate::numeric::rank::Ranking;
 use crate::parameter::Settings;
-use crate::study::deformation::{ComparedEstimator, Findings, GAMMA, Group};
+use crate::study::deformation::{ComparedEstimator, Findings, GAMMA, Group, NOISE, SHIFT};
 use crate::study::pipeline::CALIBRATOR;
 
+const CURVES: Name = ["curves", "Reliability at each γ"];
+const ESTIMATORS: Name = ["estimators", "Which estimators need calibration?"];
+
+pub fn awaited() -> Vec<Name> {
+    [&replicates::SUMMARIES[..], &[CURVES, ESTIMATORS]].concat()
+}
+
 pub fn view(findings: &Findings, settings: &Settings) -> View {
-    let scores = match settings.number(&GAMMA) {
-        ..0.995 => "Underconfident scores",
-        1.005.. => "Overconfident scores",
-        _ => "Undeformed scores",
-    };
-    let sentence = format!("{scores} {}", replicates::outcome_sentence(&findings.sample, &settings.label(&CALIBRATOR)));
-    let mut figures = Vec::from(replicates::top(&findings.sample, [0.0, 8.0]));
-    if findings.replicates > 0 {
-        let groups: Vec<Labelled> = findings.groups.iter().map(labelled).collect();
-        figures.extend(replicates::summaries(&groups, "γ", findings.replicates));
-        if !findings.curves.is_empty() {
-            let panels = groups.iter().map(|group| group.label.clone()).zip(&findings.curves);
-            figures.insert(4, replicates::curves("Reliability at each γ", panels));
-        }
-        figures.extend((!findings.estimators.is_empty()).then(|| estimators(findings)));
-    }
+    let outcome = replicates::outcome_sentence(&findings.sample, &settings.label(&CALIBRATOR));
+    let sentence = format!("{} scores {outcome}", faults(settings));
+    let [reliability, estimates] = replicates::top(&findings.sample, [0.0, 8.0]);
+    let mut figures = vec![reliability, mechanism::figure(&findings.population), estimates];
+    let groups: Vec<Labelled> = findings.groups.iter().map(labelled).collect();
+    let panels = groups.iter().map(|group| group.label.clone()).zip(&findings.curves);
+    figures.extend(replicates::summaries(&groups, "γ", findings.replicates, replicates::curves(CURVES, panels)));
+    figures.extend((!findings.estimators.is_empty()).then(|| estimators(findings)));
     View { headline: None, sentence, figures }
+}
+
+/// What is wrong with the scores, as in "Overconfident, noisy".
+fn faults(settings: &Settings) -> String {
+    let [gamma, shift, noise] = [GAMMA, SHIFT, NOISE].map(|parameter| settings.number(&parameter));
+    let faults = [
+        (gamma < 0.995, "underconfident"),
+        (gamma >= 1.005, "overconfident"),
+        (shift != 0.0, "shifted"),
+        (noise > 0.0, "noisy"),
+    ];
+    let words = Vec::from_iter(faults.into_iter().filter_map(|(holds, word)| holds.then_some(word))).join(", ");
+    if words.is_empty() { "Undeformed".into() } else { words[..1].to_uppercase() + &words[1..] }
 }
 
 fn labelled(Group { gamma, outcomes }: &Group) -> Labelled<'_> {
@@ -50,15 +62,11 @@ fn estimators(findings: &Findings) -> Figure {
         });
         Panel::new(x.clone(), y.clone(), layers.collect()).titled(&estimator.label)
     };
-    Figure::new(
-        "estimators",
-        "Which estimators need calibration?",
-        Body::panels(findings.estimators.iter().map(panel), 140.0),
-    )
-    .caption(
-        "Mean error over up to 50 replicates. Weights divide by the scores, so their values matter. Matching and \
+    Figure::named(ESTIMATORS, Body::panels(findings.estimators.iter().map(panel), 140.0))
+        .caption(
+            "Mean error over up to 50 replicates. Weights divide by the scores, so their values matter. Matching and \
          quantile strata use little but their order, which calibration keeps, so their lines coincide. Matching 1:1 \
          uses no control twice, so it takes nearly all of them and adjusts for almost nothing.",
-    )
-    .place(Place::Wide)
+        )
+        .place(Place::Wide)
 }

@@ -4,19 +4,25 @@ use super::chart::{Axis, Dot, Ink, Layer, Mark, Panel};
 use super::format::{count, counted, fixed, percent, trimmed};
 use super::reliability::{CALIBRATED, RAW};
 use super::replicates::{self, Labelled};
-use super::{Body, Figure, View, in_sentence};
-use crate::infer::Effect;
+use super::{Body, Figure, Name, View, in_sentence};
 use crate::learn::{Setting, Trial};
-use crate::numeric::summary::{mean, variance};
 use crate::parameter::Settings;
 use crate::study::fitting::{LEARNER, LEARNERS};
-use crate::study::learners::process::CONFOUNDERS;
+use crate::study::learners::process::{CONFOUNDERS, is_simple};
 use crate::study::learners::{Findings, Group};
+use crate::study::outcomes::Outcomes;
 use crate::study::pipeline::CALIBRATOR;
-use crate::study::replicates::{Outcomes, Shown};
+use crate::study::replicates::Shown;
 
 /// A row whose weight is this share of the whole sample's size can move the estimate alone.
 const HEAVY_SHARE: f64 = 0.05;
+
+const CURVES: Name = ["curves", "Reliability of each learner"];
+const BROKEN: Name = ["broken", "When a confounder is missing or noisy"];
+
+pub fn awaited(settings: &Settings) -> Vec<Name> {
+    replicates::SUMMARIES.into_iter().chain([CURVES]).chain(is_simple(settings).then_some(BROKEN)).collect()
+}
 
 pub fn view(findings: &Findings, settings: &Settings) -> View {
     let learner = learner_phrase(settings);
@@ -26,18 +32,12 @@ pub fn view(findings: &Findings, settings: &Settings) -> View {
     let mut figures = Vec::from(replicates::top(&findings.sample, [centre - 2.0, centre + 2.0]));
 
     let groups: Vec<Labelled> =
-        findings.groups.iter().filter(|group| !group.outcomes.pairs.is_empty()).map(labelled).collect();
-    if !groups.is_empty() {
-        figures.extend(replicates::summaries(&groups, "Learner", findings.replicates.max(1)));
-        let panels: Vec<_> =
-            findings.groups.iter().filter_map(|group| Some((labelled(group).label, group.curves.as_ref()?))).collect();
-        if !panels.is_empty() {
-            figures.insert(4, replicates::curves("Reliability of each learner", panels.into_iter()));
-        }
-    }
+        findings.groups.iter().filter(|group| group.outcomes.replicates > 0).map(labelled).collect();
+    let panels = findings.groups.iter().filter_map(|group| Some((labelled(group).label, group.curves.as_ref()?)));
+    figures.extend(replicates::summaries(&groups, "Learner", findings.replicates, replicates::curves(CURVES, panels)));
     figures.extend((!findings.tuning.is_empty()).then(|| tuning(&findings.tuning, &learner)));
     figures.extend((!findings.members.is_empty()).then(|| members(&findings.members)));
-    if findings.broken.iter().flatten().all(|outcomes| !outcomes.pairs.is_empty()) {
+    if findings.broken.iter().flatten().all(|outcomes| outcomes.replicates > 0) {
         figures.push(broken(&findings.broken, &settings.label(&LEARNER)));
     }
     View { headline: None, sentence, figures }
@@ -119,10 +119,8 @@ fn members(members: &[(String, f64)]) -> Figure {
 fn broken(learners: &[[Outcomes; CONFOUNDERS.len()]], shown_label: &str) -> Figure {
     let dots = |variants: &[Outcomes], side: usize| -> Vec<Dot> {
         let dot = |(row, outcomes): (usize, &Outcomes)| {
-            let errors: Vec<f64> = outcomes.pairs.iter().map(|pair| pair[side].error).collect();
-            let (bias, height) = (mean(&errors), row as f64 + 0.3 * side as f64 - 0.15);
-            let range = Effect::new(bias, variance(&errors) / errors.len() as f64, 0.0, f64::INFINITY).ci;
-            Dot::at(bias, height).interval(range).note(counted(errors.len(), "replicate"))
+            let (means, height) = ([outcomes.raw, outcomes.calibrated][side], row as f64 + 0.3 * side as f64 - 0.15);
+            Dot::at(means.bias, height).interval(means.bias_ci).note(counted(outcomes.replicates, "replicate"))
         };
         variants.iter().enumerate().map(dot).collect()
     };
@@ -138,7 +136,7 @@ fn broken(learners: &[[Outcomes; CONFOUNDERS.len()]], shown_label: &str) -> Figu
         Panel::new(x.clone(), y.clone(), layers).titled(title)
     };
     let panels = sides.into_iter().zip(["Logistic regression", shown_label]).map(panel);
-    Figure::new("broken", "When a confounder is missing or noisy", Body::panels(panels, 180.0)).caption(
+    Figure::named(BROKEN, Body::panels(panels, 180.0)).caption(
         "The mean error and its 95% interval when X1 is left out, or measured as X1 + N(0, 1) or X1 + N(2, 1). \
          Calibration cannot restore what the learner never saw. A shift alone changes nothing. Logistic regression \
          suits this process, so its bias is the confounder's alone.",

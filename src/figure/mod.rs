@@ -7,6 +7,7 @@ pub mod chart;
 mod deformation;
 pub mod format;
 mod learners;
+mod mechanism;
 pub mod reading;
 mod reliability;
 mod replicates;
@@ -83,7 +84,25 @@ pub fn view(report: &Report) -> View {
     }
 }
 
+/// A figure's id and its title.
+pub type Name = [&'static str; 2];
+
+/// The figures that come after the first result, whether or not they have yet.
+pub fn awaited(report: &Report) -> Vec<Name> {
+    match &report.findings {
+        Findings::Deformation(_) => deformation::awaited(),
+        Findings::Learners(_) => learners::awaited(&report.settings),
+        Findings::Cate(crate::study::cate::Findings::Simulated { .. }) => cate::AWAITED.into(),
+        Findings::Ate(_) => ate::AWAITED.into(),
+        Findings::Cate(_) => Vec::new(),
+    }
+}
+
 impl Figure {
+    fn named([id, title]: Name, body: impl Into<Body>) -> Self {
+        Self::new(id, title, body)
+    }
+
     fn new(id: &str, title: impl Into<String>, body: impl Into<Body>) -> Self {
         Self {
             id: id.into(),

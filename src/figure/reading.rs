@@ -51,6 +51,12 @@ impl Panel {
                 })
                 .collect(),
             Mark::Bubbles(rows) => rows.iter().map(|&[x, y, weight]| reading([x, y], &[("Weight", weight)])).collect(),
+            Mark::Gap([upper, lower], _) => {
+                vec![reading(
+                    [upper[0].midpoint(lower[0]), upper[1].midpoint(lower[1])],
+                    &[("Gap", upper[0] - lower[0])],
+                )]
+            }
             Mark::Arrow(..) => Vec::new(),
             Mark::VerticalRule(x) => vec![reading([*x, f64::NAN], &[])],
         }

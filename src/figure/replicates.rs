@@ -3,9 +3,10 @@
 use super::chart::{Axis, Dot, Ink, Layer, Mark, Panel, Point};
 use super::format::{counted, fixed, interval, number, percent};
 use super::reliability::{self, CALIBRATED, RAW, TRUE};
-use super::{Body, Figure, Place};
+use super::{Body, Figure, Name, Place};
 use crate::numeric::summary::{quantile, sorted};
-use crate::study::replicates::{Curves, Means, Measures, Outcomes, Shown};
+use crate::study::outcomes::{Means, Outcomes, Percentiles, Spreads};
+use crate::study::replicates::{Curves, Shown};
 
 const ICI: &str = "Calibration error (ICI)";
 const ERROR: &str = "Effect error";
@@ -14,6 +15,14 @@ const IMBALANCE: &str = "Largest imbalance (SMD)";
 const MOST_STRETCH: f64 = 8.0;
 /// The most arrows that can be told apart in one panel.
 const MOST_ARROWS: usize = 6;
+
+pub const SUMMARIES: [Name; 5] = [
+    ["arrows", "Calibration error and effect error"],
+    ["balance", "Imbalance and effect error"],
+    ["distributions", "The spread over replicates"],
+    ["errors", "Mean errors"],
+    ["slopes", "How effect error moves with ICI"],
+];
 
 /// A group of replicates: one γ or one learner.
 pub struct Labelled<'a> {
@@ -80,18 +89,21 @@ fn legible(value: f64, decimals: usize) -> String {
     if value.abs() < 1000.0 { fixed(value, decimals) } else { number(value) }
 }
 
-pub fn curves<'a>(title: &str, panels: impl Iterator<Item = (String, &'a Curves)>) -> Figure {
-    let panels = panels.map(|(title, curves)| {
+/// `None` until there are panels.
+pub fn curves<'a>(name: Name, panels: impl Iterator<Item = (String, &'a Curves)>) -> Option<Figure> {
+    let panels = Vec::from_iter(panels.map(|(title, curves)| {
         reliability::panel(&reliability::series(curves.ideal.as_ref(), &curves.raw, &curves.calibrated), Some(20.0))
             .titled(title)
-    });
-    Figure::new("curves", title, Body::panels(panels, 140.0))
-        .caption(format!("The first replicate. {}", reliability::CAPTION))
-        .place(Place::Wide)
+    }));
+    let caption = format!("The first replicate. {}", reliability::CAPTION);
+    (!panels.is_empty()).then(|| Figure::named(name, Body::panels(panels, 140.0)).caption(caption).place(Place::Wide))
 }
 
-/// The figures that summarise the groups. `what` names them, as in "γ" or "Learner".
-pub fn summaries(groups: &[Labelled], what: &str, replicates: usize) -> Vec<Figure> {
+/// The figures that summarise the groups, with `curves` among them. `what` names the groups, as in "γ" or "Learner".
+pub fn summaries(groups: &[Labelled], what: &str, replicates: usize, curves: Option<Figure>) -> Vec<Figure> {
+    if replicates == 0 || groups.is_empty() {
+        return curves.into_iter().collect();
+    }
     let means =
         format!("Means of {}; each arrow leads from raw scores to calibrated ones.", counted(replicates, "replicate"));
     let (first, others) =
@@ -99,28 +111,42 @@ pub fn summaries(groups: &[Labelled], what: &str, replicates: usize) -> Vec<Figu
     let families: Vec<Vec<&Labelled>> =
         [first, others].into_iter().filter(|family: &Vec<_>| !family.is_empty()).collect();
     let place = if families.len() > 1 { Place::Wide } else { Place::Half };
-    vec![
-        Figure::new("arrows", "Calibration error and effect error", arrows(&families, ICI, |means| means.ici))
+    let [by_ici, by_balance, spread, mean_errors, slope] = SUMMARIES;
+    let mut figures = vec![
+        Figure::named(by_ici, arrows(&families, ICI, |means| means.ici))
             .caption(format!(
                 "{means} ICI is the average distance of the reliability curve from the diagonal; effect error is the \
                  distance of the estimate from the truth."
             ))
             .place(place),
-        Figure::new("balance", "Imbalance and effect error", arrows(&families, IMBALANCE, |means| means.max_smd))
+        Figure::named(by_balance, arrows(&families, IMBALANCE, |means| means.max_smd))
             .caption(format!(
                 "{means} SMD is the gap between the weighted arms on a covariate, in standard deviations."
             ))
             .place(place),
-        Figure::new("distributions", "The spread over replicates", distributions(groups, what))
+        Figure::named(spread, distributions(groups, what))
             .caption("Boxes hold the middle half of the replicates, and whiskers the middle 90%.")
             .place(Place::Wide),
-        Figure::new("errors", "Mean errors", errors(groups, what))
-            .caption("The mean absolute error of the effect, and the mean ICI, with raw and with calibrated scores."),
-        Figure::new("slopes", "How effect error moves with ICI", slopes(groups, what)).caption(
+        Figure::named(mean_errors, errors(groups, what)).caption(format!(
+            "The mean absolute error of the effect, and the mean ICI, with raw and with calibrated scores.{}",
+            wild_sentence(groups)
+        )),
+        Figure::named(slope, slopes(groups, what)).caption(
             "The change in effect error over the change in ICI, which is positive when both fall, and also when both \
              rise. It is unstable where ICI barely changes, so read the median beside the last column.",
         ),
-    ]
+    ];
+    figures.splice(2..2, curves);
+    figures
+}
+
+/// Why a mean error is absurd, if one is.
+fn wild_sentence(groups: &[Labelled]) -> String {
+    let wild = groups.iter().filter(|group| group.outcomes.raw.is_wild || group.outcomes.calibrated.is_wild);
+    let names = Vec::from_iter(wild.map(|group| group.label.as_str())).join(", ");
+    let why = "some scores are almost 0 or 1 for a row in the other arm. Dividing by one gives that row a vast weight, \
+               which swamps the estimate and the mean.";
+    if names.is_empty() { names } else { format!(" The huge error is real ({names}): {why}") }
 }
 
 /// Values far above the rest go off the scale, so that one group's huge weights do not flatten the others.
@@ -153,14 +179,10 @@ fn arrows(families: &[Vec<&Labelled>], title: &str, measure: fn(&Means) -> f64) 
 }
 
 fn distributions(groups: &[Labelled], what: &str) -> Body {
-    let panel = |title: &str, measure: fn(&Measures) -> f64| {
+    let panel = |title: &str, measure: fn(&Spreads) -> Percentiles| {
         let boxes = [0, 1].map(|side| {
-            let boxed = |(at, group): (usize, &Labelled)| {
-                let values = sorted(group.outcomes.pairs.iter().map(|pair| measure(&pair[side])).collect());
-                (
-                    at as f64 + 0.38 * side as f64 - 0.19,
-                    [0.05, 0.25, 0.5, 0.75, 0.95].map(|share| quantile(&values, share)),
-                )
+            let boxed = |(at, Labelled { outcomes, .. }): (usize, &Labelled)| {
+                (at as f64 + 0.38 * side as f64 - 0.19, measure(&[outcomes.raw, outcomes.calibrated][side].spreads))
             };
             groups.iter().enumerate().map(boxed).collect::<Vec<_>>()
         });
@@ -171,7 +193,7 @@ fn distributions(groups: &[Labelled], what: &str) -> Body {
             .map(|((label, ink), boxes)| Layer::new(label, ink, Mark::Boxes(boxes)));
         Panel::new(Axis::bands(what, groups.iter().map(|group| &group.short_label)), y, layers.collect())
     };
-    Body::panels([panel(ICI, |m| m.ici), panel(ERROR, |m| m.error.abs()), panel(IMBALANCE, |m| m.max_smd)], 330.0)
+    Body::panels([panel(ICI, |m| m.ici), panel(ERROR, |m| m.abs_error), panel(IMBALANCE, |m| m.max_smd)], 330.0)
 }
 
 fn errors(groups: &[Labelled], what: &str) -> Body {

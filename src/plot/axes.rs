@@ -26,7 +26,7 @@ pub fn draw(pen: &mut Pen<impl Backend>, frame: &Frame) {
         }
     }
     let mut written_to = f64::NEG_INFINITY;
-    for (value, text) in ticks(&panel.x, (((right - left) / 44.0) as usize).max(3)) {
+    for (value, text) in ticks(&panel.x, (((right - left) / 40.0) as usize).max(3)) {
         let x = crisp(frame.place([value, f64::NAN])[0]);
         if !panel.x.has_bands() {
             pen.line(&[[x, top], [x, bottom]], theme.grid(), 1.0);

@@ -35,8 +35,8 @@ impl Labels {
 
     /// Each label takes the first free spot around its point. One with no room is left to the tooltip.
     pub fn write(mut self, pen: &mut Pen<impl Backend>, frame: &Frame) {
-        for (text, at, colour) in self.wanted {
-            let half = [text_width(&text, SIZE) / 2.0, 7.0];
+        for &(ref text, at, colour) in &self.wanted {
+            let half = [text_width(text, SIZE) / 2.0, 7.0];
             let spot = |gap: f64, way: Point| {
                 let [x, y] = [0, 1].map(|axis| at[axis] + way[axis] * (half[axis] + gap));
                 // At an edge, a label above or below its point slides inwards.
@@ -47,8 +47,14 @@ impl Labels {
                 let overlaps = |[other, size]: &[Point; 2]| {
                     (0..2).all(|axis| (centre[axis] - other[axis]).abs() < half[axis] + size[axis])
                 };
+                // Hard by another labelled point, it would seem to be that one's.
+                let crowds =
+                    |(_, other, _): &(String, Point, RGBAColor)| *other != at && overlaps(&[*other, [12.0, 6.0]]);
                 let is_within = centre[0] - half[0] >= frame.left && centre[0] - frame.right <= 10.5 - half[0];
-                is_within && (frame.top..frame.bottom - 6.0).contains(&centre[1]) && !self.taken.iter().any(overlaps)
+                is_within
+                    && (frame.top..frame.bottom - 6.0).contains(&centre[1])
+                    && !self.taken.iter().any(overlaps)
+                    && !self.wanted.iter().any(crowds)
             };
             let mut spots = GAPS.into_iter().flat_map(|gap| WAYS.map(|way| spot(gap, way)));
             let Some((gap, centre)) = spots.find(is_free) else { continue };
@@ -58,7 +64,7 @@ impl Labels {
             }
             self.taken.push([centre, [half[0] + 2.0, half[1]]]);
             pen.rectangle(from, to, faded(pen.theme.paper(), 0.8));
-            pen.text(&text, centre, Type { bold: true, ..Type::new(SIZE, colour, HPos::Center) });
+            pen.text(text, centre, Type { bold: true, ..Type::new(SIZE, colour, HPos::Center) });
         }
     }
 }

@@ -69,6 +69,9 @@ fn swatch(pen: &mut Pen<impl Backend>, layer: &Layer, [x, y]: Point) {
         Mark::Hairline(_) | Mark::VerticalRule(_) | Mark::Arrow(..) => pen.stroke(&across, look, 1.25),
         Mark::Dots(_) => pen.marker(middle, look.marker, 4.0, look.colour),
         Mark::Specks(_) => pen.marker(middle, Marker::Circle, 3.0, look.colour),
+        Mark::Gap(..) => {
+            pen.line(&[[x + 18.0, y - 7.0], [x + 18.0, y], [x + 8.0, y], [x + 8.0, y + 7.0]], look.colour, 2.0);
+        }
         Mark::Bubbles(_) => pen.marker(middle, Marker::Circle, 7.5, faded(look.colour, 0.3)),
         Mark::Band(_) | Mark::Histogram(_) | Mark::Boxes(_) => {
             pen.rectangle([x, y - 6.0], [x + SWATCH, y + 6.0], faded(look.colour, FILL_OPACITY));

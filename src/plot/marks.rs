@@ -2,13 +2,11 @@
 
 use super::frame::{Frame, distance};
 use super::labels::Labels;
-use super::pen::{Backend, Pen};
+use super::pen::{Backend, Pen, Type};
 use super::theme::{FILL_OPACITY, Look, faded};
 use crate::figure::chart::{Dot, Layer, Mark, Point};
 use crate::figure::format::{count, number};
-
-/// As a share of the height of a band.
-const BUBBLE_RADIUS: f64 = 0.036;
+use plotters_backend::text_anchor::HPos;
 
 struct Painter<'p, 'b, B> {
     pen: &'p mut Pen<'b, B>,
@@ -52,6 +50,7 @@ impl<B: Backend> Painter<'_, '_, B> {
             }
             Mark::Boxes(boxes) => boxes.iter().for_each(|&(x, percentiles)| self.boxplot(x, percentiles, look)),
             Mark::Bubbles(rows) => self.bubbles(rows, look),
+            Mark::Gap(means, size) => self.gap(*means, size, look),
             Mark::Arrow(from, to) => self.arrow(*from, *to, look),
         }
     }
@@ -141,14 +140,23 @@ impl<B: Backend> Painter<'_, '_, B> {
         self.point([x, percentiles[2]], look, half.clamp(2.0, 3.5), "");
     }
 
-    /// A bubble of weight 1 has a fixed share of its band, and none outgrows the band.
+    /// Bubbles grow with their band, and none outgrows it.
     fn bubbles(&mut self, rows: &[[f64; 3]], look: Look) {
         let frame = self.frame;
         let band = (frame.bottom - frame.top) / (frame.panel.y.to - frame.panel.y.from);
+        let unit = (band / 26.0).max(2.1);
         let disc = |&[x, y, weight]: &[f64; 3]| {
-            (frame.clamp(frame.place([x, y])), band * (BUBBLE_RADIUS * weight.max(0.0).sqrt()).min(0.5))
+            (frame.clamp(frame.place([x, y])), (unit * weight.max(0.0).sqrt()).min(band / 2.0))
         };
         self.pen.discs(rows.iter().map(disc), faded(look.colour, 0.3));
+    }
+
+    fn gap(&mut self, means: [Point; 2], size: &str, look: Look) {
+        let [[x0, y0], [x1, y1]] = means.map(|mean| self.frame.clamp(self.frame.place(mean)));
+        let (middle, reach) = (y0.midpoint(y1), 0.9 * (y1 - y0));
+        self.pen.line(&[[x0, middle - reach], [x0, middle], [x1, middle], [x1, middle + reach]], look.colour, 2.5);
+        let text = Type { bold: true, ..Type::new(12.5, look.colour, HPos::Right) };
+        self.pen.text(&format!("gap {size}"), [self.frame.left - 7.0, middle + 15.0], text);
     }
 
     fn arrow(&mut self, from: Point, to: Point, look: Look) {

@@ -35,3 +35,10 @@ impl Confounder {
         Simulated { observed: Rc::new(observed), truth: simulated.truth.clone() }
     }
 }
+
+/// The same rows of the simple process, with one covariate hidden.
+pub fn without(observed: &Observed, covariate: usize) -> Rc<Observed> {
+    let mut columns = observed.covariates.columns.clone();
+    columns.remove(covariate);
+    Rc::new(Observed { covariates: Covariates::of_numbers(columns), ..observed.clone() })
+}

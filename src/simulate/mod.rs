@@ -3,6 +3,7 @@
 pub mod acic;
 pub mod confounder;
 pub mod effects;
+pub mod scores;
 pub mod simple;
 
 use crate::sample::Observed;

@@ -10,6 +10,8 @@ use std::rc::Rc;
 
 pub const EFFECT: f64 = 5.0;
 const TREATMENT_SLOPES: [f64; 4] = [-0.1, 0.05, 0.2, -0.05];
+/// The covariate that most decides the treatment: X3.
+pub const STRONGEST: usize = 2;
 const OUTCOME_SLOPES: [f64; 4] = [1.2, 3.6, 1.2, 1.2];
 const COVARIATE_SD: f64 = 3.0;
 const NOISE_SD: f64 = 0.5;
@@ -18,13 +20,19 @@ const NOISE_SD: f64 = 0.5;
 ///
 /// Rows come in order of propensity, so no increasing function of it ever needs sorting.
 pub fn generate(row_count: usize, seed: Seed) -> (Simulated, Vec<f64>) {
+    separated(row_count, 1.0, seed)
+}
+
+/// As [`generate`], with the true log odds multiplied by `separation`, so that the arms overlap more or less.
+pub fn separated(row_count: usize, separation: f64, seed: Seed) -> (Simulated, Vec<f64>) {
     let covariates = [0, 1, 2, 3].map(|j| seed.child("covariate", j).stream("values").normals(row_count, COVARIATE_SD));
     let noisy_sum = |purpose: &str, slopes: [f64; 4]| {
         let mut total = seed.stream(purpose).normals(row_count, NOISE_SD);
         covariates.iter().zip(slopes).for_each(|(column, slope)| add_scaled(&mut total, slope, column));
         total
     };
-    let log_odds = noisy_sum("treatment noise", TREATMENT_SLOPES);
+    let mut log_odds = noisy_sum("treatment noise", TREATMENT_SLOPES);
+    log_odds.iter_mut().for_each(|log_odds| *log_odds *= separation);
     let mut outcome = noisy_sum("outcome noise", OUTCOME_SLOPES);
     let mut propensity = log_odds.clone();
     expit_all(&mut propensity);

@@ -19,6 +19,11 @@ pub struct Request {
     pub file_name: Option<String>,
     /// Whether to work out what only the figures show.
     pub with_figures: bool,
+    /// The ids of the figures that are wanted, if not all are.
+    pub figures: Option<Vec<String>>,
+    /// Whether the report may lack what those figures do not need.
+    #[serde(default)]
+    pub only_figures: bool,
 }
 
 pub struct Context<'a> {
@@ -28,6 +33,8 @@ pub struct Context<'a> {
     pub file_id: Option<u32>,
     pub file_name: Option<String>,
     pub desk: Desk<'a>,
+    figures: Option<Vec<String>>,
+    only_figures: bool,
     request: Key,
 }
 
@@ -52,8 +59,20 @@ impl<'a> Context<'a> {
             file_id,
             file_name,
             desk: Desk::new(workspace),
+            figures: request.figures.clone(),
+            only_figures: request.only_figures,
             request: Key::of(request),
         })
+    }
+
+    /// Whether any of these figures is wanted.
+    pub fn shows(&self, ids: &[&str]) -> bool {
+        self.with_figures && self.figures.as_ref().is_none_or(|wanted| wanted.iter().any(|id| ids.contains(&&**id)))
+    }
+
+    /// Whether to work out a part of the report that only these figures show.
+    pub fn reports(&self, ids: &[&str]) -> bool {
+        !self.only_figures || self.shows(ids)
     }
 
     pub fn seed(&self) -> Seed {

@@ -12,8 +12,10 @@ pub mod fitting;
 pub mod groups;
 pub mod learners;
 pub mod nuisance;
+pub mod outcomes;
 pub mod parameters;
 pub mod pipeline;
+pub mod population;
 pub mod reading;
 pub mod replicates;
 pub mod results;
@@ -81,6 +83,18 @@ pub enum Findings {
     Learners(Box<learners::Findings>),
     Cate(cate::Findings),
     Ate(Box<ate::Findings>),
+}
+
+impl Findings {
+    /// How many replicates a simulation has done, which is fewer than were asked for if it was stopped.
+    pub fn replicates(&self) -> Option<usize> {
+        match self {
+            Self::Deformation(findings) => Some(findings.replicates),
+            Self::Learners(findings) => Some(findings.replicates),
+            Self::Cate(cate::Findings::Simulated { replicates, .. }) => Some(replicates.replicates),
+            Self::Cate(_) | Self::Ate(_) => None,
+        }
+    }
 }
 
 impl Study {

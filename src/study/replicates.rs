@@ -1,4 +1,4 @@
-//! Judging scores by the truth, in one simulated sample and over many.
+//! Judging scores by the truth, in one simulated sample.
 
 use super::assessment::{Assessment, Assessor};
 use super::pipeline::Pipeline;
@@ -8,7 +8,7 @@ use crate::diagnose::scoring::{brier, ici};
 use crate::estimate::{Input, Method, Modelled, Quantity};
 use crate::infer::Adjusted;
 use crate::notice::Notice;
-use crate::numeric::summary::{mean, quantile, sorted, standard_error_of_mean, weighted_mean};
+use crate::numeric::summary::{mean, weighted_mean};
 use crate::simulate::Truth;
 use crate::weigh::{Chances, Estimand, Origin, Propensity};
 use serde::{Deserialize, Serialize};
@@ -108,101 +108,16 @@ impl Replicate {
         Curves { ideal, raw: curve(raw), calibrated: curve(&raw.calibrated(pipeline.calibrator)) }
     }
 
-    pub fn show(&self, pipeline: &Pipeline, raw: &Propensity, bins: usize) -> (Shown, Vec<Notice>) {
+    /// With the weights behind the raw and the calibrated estimate.
+    pub fn show(&self, pipeline: &Pipeline, raw: &Propensity, bins: usize) -> (Shown, Vec<Notice>, [Vec<f64>; 2]) {
         let (assessor, bins) =
             (Assessor { pipeline, modelled: &self.modelled, balance: &self.balance }, [Binning::full(bins)]);
         let both = assessor.before_and_after(raw, &bins);
         let mut notices = assessor.notices(&both);
         let ideal = self.true_scores.clone().map(|scores| assessor.assess(self.given(scores), &bins).assessment);
         notices.extend(ideal.as_ref().and_then(|ideal| ideal.absence_notice("true")));
-        (
-            Shown {
-                true_effect: self.true_effect,
-                ideal,
-                raw: both.raw.assessment,
-                calibrated: both.calibrated.assessment,
-            },
-            notices,
-        )
+        let [(raw, before), (calibrated, after)] =
+            [both.raw, both.calibrated].map(|side| (side.assessment, side.weighting.weights));
+        (Shown { true_effect: self.true_effect, ideal, raw, calibrated }, notices, [before, after])
     }
-}
-
-/// Raw and calibrated scores of one kind, over the replicates in which both gave an estimate.
-#[derive(Clone, Serialize)]
-pub struct Outcomes {
-    pub raw: Means,
-    pub calibrated: Means,
-    pub slope: Slope,
-    pub failed: usize,
-    #[serde(skip)]
-    pub pairs: Vec<Pair>,
-}
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Means {
-    pub mean_abs_error: f64,
-    /// The Monte Carlo standard error of that mean.
-    pub mean_abs_error_se: f64,
-    pub bias: f64,
-    pub ici: f64,
-    pub brier: f64,
-    pub max_smd: f64,
-}
-
-/// The change in absolute error over the change in ICI. It is positive when both fall.
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Slope {
-    pub mean: f64,
-    pub median: f64,
-    pub quartiles: [f64; 2],
-    /// The share of replicates in which both fell.
-    pub both_fell: f64,
-}
-
-pub fn has_failed(pair: &Pair) -> bool {
-    pair.iter().any(|measures| !measures.error.is_finite())
-}
-
-impl Outcomes {
-    pub fn new(mut pairs: Vec<Pair>) -> Self {
-        let attempts = pairs.len();
-        pairs.retain(|pair| !has_failed(pair));
-        let [raw, calibrated] = [0, 1].map(|side| {
-            let values =
-                |measure: fn(&Measures) -> f64| pairs.iter().map(|pair| measure(&pair[side])).collect::<Vec<_>>();
-            let errors = values(|measures| measures.error.abs());
-            Means {
-                mean_abs_error: mean(&errors),
-                mean_abs_error_se: standard_error_of_mean(&errors),
-                bias: mean(&values(|measures| measures.error)),
-                ici: mean(&values(|measures| measures.ici)),
-                brier: mean(&values(|measures| measures.brier)),
-                max_smd: mean(&values(|measures| measures.max_smd)),
-            }
-        });
-        let changes = pairs.iter().map(|[raw, after]| (after.error.abs() - raw.error.abs(), after.ici - raw.ici));
-        let slopes =
-            sorted(changes.clone().map(|(error, ici)| error / ici).filter(|slope| slope.is_finite()).collect());
-        let slope = Slope {
-            mean: mean(&slopes),
-            median: quantile(&slopes, 0.5),
-            quartiles: [0.25, 0.75].map(|share| quantile(&slopes, share)),
-            both_fell: changes.filter(|&(error, ici)| error < 0.0 && ici < 0.0).count() as f64 / pairs.len() as f64,
-        };
-        Self { raw, calibrated, slope, failed: attempts - pairs.len(), pairs }
-    }
-}
-
-/// Says why numbers are missing from these groups, if any are.
-pub fn notices<'a>(failed: usize, mut groups: impl Iterator<Item = &'a Outcomes>) -> Vec<Notice> {
-    let failures = format!(
-        "In {failed} of the replicates a weight was infinite or an arm was empty. They are left out of the groups in \
-         which that happened."
-    );
-    let is_thin = |group: &Outcomes| group.pairs.len() == 1 || (!group.pairs.is_empty() && group.slope.mean.is_nan());
-    let thin = "A Monte Carlo error needs two replicates, and a slope needs calibration to change the ICI.";
-    let failures = (failed > 0).then(|| Notice::new("failed-replicates", failures));
-    failures.into_iter().chain(groups.any(is_thin).then(|| Notice::new("no-spread", thin))).collect()
 }

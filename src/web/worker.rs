@@ -29,6 +29,7 @@ struct View {
     headline: Option<[String; 2]>,
     sentence: String,
     figures: Vec<PackedFigure>,
+    awaited: Vec<figure::Name>,
     exports: &'static [&'static str],
 }
 
@@ -102,6 +103,7 @@ impl Engine {
                     headline,
                     sentence,
                     figures: figures.into_iter().map(pack).collect(),
+                    awaited: figure::awaited(&report),
                     exports: export::kinds(&report),
                 }
             });

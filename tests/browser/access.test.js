@@ -18,7 +18,7 @@ async function open(study, theme, width) {
 
 async function unfold(page) {
   await page.$$eval(inLab("details"), (all) => all.forEach((details) => (details.open = true)));
-  await page.$$eval(inLab(".fold"), (all) => all.forEach((toggle) => toggle.click()));
+  await page.$$eval(inLab(":is(.fold, .more button, .unfold)"), (all) => all.forEach((toggle) => toggle.click()));
   await page.$eval(inLab(".actions [aria-expanded]"), (toggle) => toggle.click());
 }
 

@@ -68,7 +68,7 @@ test("both snippets show the chosen controls and figures, with a seed that looks
   const page = await openPage(browser(), `${origin}/postcal.html#${new URLSearchParams({ n: 1000, gamma: 3, seed })}`);
   const sentence = await settled(page);
   await press(page, "Embed");
-  for (const name of ["calibrator", "estimator", "estimates"]) await page.click(`dialog fieldset [value=${name}]`);
+  for (const name of ["mechanism", "estimates"]) await page.click(`dialog fieldset [value=${name}]`);
   await settled(page, "dialog postcal-lab");
   [pages.frame, pages.element] = await page.$$eval("dialog textarea", (boxes) => boxes.map((box) => box.value));
   for (const name of ["frame", "element"]) {

@@ -123,7 +123,7 @@ export const blankFigures = (frame, selector = "postcal-lab") =>
       !canvas
         .getContext("2d", { willReadFrequently: true })
         .getImageData(0, 0, canvas.width, canvas.height)
-        .data.some((value, at, pixels) => at % 4 === 0 && Math.abs(value - pixels[at + 1]) > 40);
+        .data.some((value, at, pixels) => at % 4 === 0 && Math.abs(value - pixels[at + 2]) > 40);
     let left = [...lab.shadowRoot.querySelectorAll(".plot:not([hidden]) canvas")];
     if (left.length === 0) return ["there are none"];
     for (let tries = 0; tries < 50 && (left = left.filter(isBlank)).length > 0; tries++) {

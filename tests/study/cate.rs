@@ -18,8 +18,14 @@ struct Run {
 impl Run {
     fn new(values: Value, file: Option<&str>) -> Result<Self, String> {
         let values = values.as_object().unwrap().clone();
-        let request =
-            Request { study: "cate".into(), values, file_id: file.map(|_| 1), file_name: None, with_figures: true };
+        let request = Request {
+            study: "cate".into(),
+            values,
+            file_id: file.map(|_| 1),
+            file_name: None,
+            with_figures: true,
+            ..Request::default()
+        };
         let workspace = Workspace::with_file(file.unwrap_or_default().into());
         let context = Context::new(&request, &workspace).unwrap();
         let report = context.run_all().map_err(|error| error.to_string())?;

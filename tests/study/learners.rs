@@ -14,6 +14,7 @@ fn with_context<T>(values: Value, file: Option<String>, act: impl FnOnce(&Contex
         file_id: file.as_ref().map(|_| 1),
         file_name: None,
         with_figures: true,
+        ..Request::default()
     };
     act(&Context::new(&request, &Workspace::with_file(file.unwrap_or_default().into_bytes())).unwrap())
 }

@@ -1,4 +1,5 @@
 mod cate;
+mod deformation;
 mod learners;
 mod mutation;
 mod parameters;

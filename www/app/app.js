@@ -56,6 +56,7 @@ function showLab(entries) {
   const description = describe({ study, values });
   const { lab, isLost } = labAt(description, entries);
   present(`#study=${description.name}`, description.title, description.about, lab);
+  lab.toggleAttribute("data-simulated", description.data !== "tableOrExample");
   if (isLost) setText(problem, LOST);
   // So that it is never seen with results that the shared table has left behind.
   if (lab.saved) lab.start();
@@ -91,7 +92,8 @@ function route() {
     document.body.classList.toggle("embedded", embed !== undefined);
     applyScheme(entries.theme);
     if (entries.lesson) showLesson(entries.lesson, { ...entries, ...(embed !== undefined && { embed }) });
-    else showLab(entries);
+    // No script hears the report of a frame.
+    else showLab(embed === undefined ? entries : { compute: "shown", ...entries });
   } catch (error) {
     setText(problem, /** @type {Error} */ (error).message);
     if (!stage.firstChild) showLab({});

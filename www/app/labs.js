@@ -11,6 +11,12 @@ import { shareButtons } from "./share.js";
 
 /** @import { Description } from "../engine/types.js" */
 
+/**
+ * What a tab opens on, where the study's defaults would not make its point.
+ * @type {Record<string, Record<string, string>>}
+ */
+const OPENINGS = { learners: { learner: "ridge", penalty: "0.3", learners: "logistic,ridge,forest,boosting" } };
+
 /** @type {Map<string, PostcalLab>} */
 const labs = new Map();
 const table = new Analysis();
@@ -77,7 +83,7 @@ export function labAt(description, entries) {
   const isAsLeft = lab.saved && (isTab || isOfTable || formatFragment(lab.saved) === address);
   if (isAsLeft && isOfTable) restoreView(lab, entries);
   if (isAsLeft) follow(lab);
-  else setAttributes(lab, { ...entries, study: description.name });
+  else setAttributes(lab, { ...(isTab && OPENINGS[description.name]), ...entries, study: description.name });
   return { lab, isLost };
 }
 

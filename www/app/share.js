@@ -124,7 +124,12 @@ function buildEmbed(lab) {
   const frame = copyBox("As a frame", `${where} ${NO_DATA}`);
   const element = copyBox("As an element", "For your own HTML, reveal.js and Quarto. Keep postcal.js beside the page.");
   const writeSnippets = () => {
-    const entries = { ...(preview.saved ?? lab.saved), controls: controls.chosen(), figures: figures.chosen() };
+    const entries = {
+      ...(preview.saved ?? lab.saved),
+      controls: controls.chosen(),
+      figures: figures.chosen(),
+      compute: "shown",
+    };
     const size = {
       width: "100%",
       height: String(Math.max(preview.offsetHeight, Math.ceil(SLACK * onPhone.offsetHeight))),

@@ -56,9 +56,9 @@ const keepFaults = (_, value) =>
 export const snapshot = (values) => JSON.parse(JSON.stringify(values, keepFaults));
 
 /** @param {Request} request */
-export function encode({ study, values, file, withFigures = false }) {
+export function encode({ study, values, file, withFigures = false, figures, onlyFigures }) {
   return JSON.stringify(
-    { study: String(study), values, fileId: file?.id, fileName: file?.name, withFigures },
+    { study: String(study), values, fileId: file?.id, fileName: file?.name, withFigures, figures, onlyFigures },
     keepFaults,
   );
 }

@@ -5,6 +5,10 @@ export interface Request {
   values: Record<string, unknown>;
   file?: UserFile;
   withFigures?: boolean;
+  /** The figures that are wanted, if not all. */
+  figures?: string[];
+  /** Whether the report may lack what those figures do not need. */
+  onlyFigures?: boolean;
 }
 
 export interface UserFile {
@@ -72,6 +76,8 @@ export interface View {
   headline: [string, string] | null;
   sentence: string;
   figures: Figure[];
+  /** The id and title of each figure that comes with the replicates. */
+  awaited: [string, string][];
   exports: string[];
 }
 

@@ -85,12 +85,16 @@ export class PostcalLab extends Base {
   /** What can be named in the attributes `controls` and `figures`. */
   get parts() {
     const controls = this.#lab.state?.description.controls.filter((control) => control.applies && isOffered(control));
+    const { figures = [], awaited = [] } = this.#lab.view ?? {};
     const first = controls?.some(({ place }) => place === "lead") ? "lead" : "main";
     return {
       controls: controls?.map(({ name, label, place }) => ({ name, label, isMain: place === first })) ?? [],
-      figures:
-        this.#lab.view?.figures.map(({ id, title, place }) => ({ name: id, label: title, isMain: place === "top" })) ??
-        [],
+      figures: [
+        ...figures.map(({ id, title, place }) => ({ name: id, label: title, isMain: place === "top" })),
+        ...awaited.flatMap(([name, label]) =>
+          figures.some(({ id }) => id === name) ? [] : { name, label, isMain: false },
+        ),
+      ],
     };
   }
 
@@ -140,7 +144,7 @@ export class PostcalLab extends Base {
     const chosen = state.description.controls
       .filter(({ isDefault }) => !isDefault)
       .map(({ name, text }) => [name, text]);
-    this.#configure(Object.fromEntries(chosen), [...changed, "v", "study", "controls", "figures", "theme"]);
+    this.#configure(Object.fromEntries(chosen), [...changed, "v", "study", "controls", "figures", "compute", "theme"]);
   }
 
   #applyTheme() {

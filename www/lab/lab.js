@@ -242,7 +242,9 @@ export class Lab {
     if (end === "abandoned") return this.#status.paused("Stopped before these settings had a result.");
     this.#status.hide();
     if (end instanceof Error) return this.refuse(end);
-    const known = this.view?.figures.map(({ id }) => id) ?? [];
+    const known = [
+      ...new Set([...(this.view?.figures.map(({ id }) => id) ?? []), ...(this.view?.awaited.map(([id]) => id) ?? [])]),
+    ];
     const unknown = this.state?.setup.figures?.find((id) => !known.includes(id));
     // A figure that goes with a reader's choice is no fault of the author's.
     if (unknown && !this.desk.shown.canUndo)

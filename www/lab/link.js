@@ -25,6 +25,7 @@ const IMPLIED = {
  * @property {Record<string, string>} values
  * @property {string[] | undefined} controls those to show; all if undefined
  * @property {string[] | undefined} figures
+ * @property {string} [compute] "shown" leaves out of the report what none of the figures needs
  * @property {string | undefined} theme
  */
 
@@ -69,7 +70,15 @@ function migrate(format, study, values) {
  * @param {Record<string, string>} entries
  * @returns {Setup}
  */
-export function readSetup({ v = String(FORMAT_VERSION), study = "deformation", controls, figures, theme, ...values }) {
+export function readSetup({
+  v = String(FORMAT_VERSION),
+  study = "deformation",
+  controls,
+  figures,
+  compute,
+  theme,
+  ...values
+}) {
   if (!/^[1-9]\d*$/.test(v))
     throw new Refusal(`This link or embed is damaged: its format version "v" is "${v}", not a number.`);
   if (Number(v) > FORMAT_VERSION) {
@@ -79,19 +88,21 @@ export function readSetup({ v = String(FORMAT_VERSION), study = "deformation", c
   }
   if (theme && !["light", "dark", "auto"].includes(theme))
     throw new Refusal(`"theme" must be one of light, dark, auto, not "${theme}".`);
+  if (compute && !["all", "shown"].includes(compute))
+    throw new Refusal(`"compute" must be one of all, shown, not "${compute}".`);
   const list = (/** @type {string | undefined} */ text) =>
     text?.split(/[\s,]+/).filter((name) => name && name !== "none");
-  return { study, values: migrate(v, study, values), controls: list(controls), figures: list(figures), theme };
+  return { study, values: migrate(v, study, values), controls: list(controls), figures: list(figures), compute, theme };
 }
 
 /**
  * Every value is written, so that later defaults cannot change the view. Nothing of the user's file is.
  * @param {Description} description
- * @param {Pick<Setup, "controls" | "figures" | "theme">} setup
+ * @param {Pick<Setup, "controls" | "figures" | "compute" | "theme">} setup
  * @param {boolean} hasFile
  * @returns {Record<string, string>}
  */
-export function writeSetup({ name, controls: declared }, { controls, figures, theme }, hasFile) {
+export function writeSetup({ name, controls: declared }, { controls, figures, compute, theme }, hasFile) {
   const saved = declared.filter(
     ({ place, applies, text, isDefault }) =>
       applies && (text || !isDefault) && place !== "machine" && !(hasFile && place === "table"),
@@ -102,6 +113,7 @@ export function writeSetup({ name, controls: declared }, { controls, figures, th
     ...Object.fromEntries(saved.map((control) => [control.name, control.isDefault ? control.default : control.text])),
     ...(controls && { controls: controls.join(",") || "none" }),
     ...(figures && { figures: figures.join(",") || "none" }),
+    ...(compute && { compute }),
     ...(theme && { theme }),
   };
 }

@@ -13,7 +13,8 @@ export class LabState {
    * @param {boolean} [areChoices] whether the user set these values, as opposed to a link that lists every one
    */
   constructor(setup, file, areChoices = false) {
-    const request = { study: setup.study, values: setup.values, file, withFigures: true };
+    const { study, values, figures, compute } = setup;
+    const request = { study, values, file, withFigures: true, figures, onlyFigures: compute === "shown" };
     this.description = describe(request);
     const { name, controls } = this.description;
     const unknown = setup.controls?.find((wanted) => !controls.some((control) => control.name === wanted));

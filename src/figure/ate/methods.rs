@@ -56,6 +56,9 @@ fn dot(compared: &Compared, row: f64) -> Dot {
     effect_dot(compared.effect, row).note(note.unwrap_or_default())
 }
 
+pub const AWAITED: [crate::figure::Name; 2] =
+    [["calibrators", "Does the calibrator matter?"], ["estimators", "Does the estimator matter?"]];
+
 pub fn comparisons(Comparisons { calibrators, estimators }: &Comparisons) -> [Figure; 2] {
     let dots: Vec<Dot> = calibrators.iter().enumerate().map(|(row, each)| dot(each, row as f64)).collect();
     let (raw, calibrated) = dots.split_at(dots.len().min(1));
@@ -70,9 +73,9 @@ pub fn comparisons(Comparisons { calibrators, estimators }: &Comparisons) -> [Fi
         vec![(RAW, side(0)), (CALIBRATED, side(1))],
     );
     [
-        Figure::new("calibrators", "Does the calibrator matter?", by_calibrator)
+        Figure::named(AWAITED[0], by_calibrator)
             .caption("The same analysis with each calibrator. Report the one that you chose beforehand, not the one you like best."),
-        Figure::new("estimators", "Does the estimator matter?", by_estimator)
+        Figure::named(AWAITED[1], by_estimator)
             .caption("The same scores with each estimator. If they disagree, the arms overlap poorly or a model is wrong."),
     ]
 }

@@ -7,6 +7,8 @@ mod sentence;
 mod survival;
 mod table_one;
 
+pub use methods::AWAITED;
+
 use super::{Place, Section, View, sample};
 use crate::parameter::Settings;
 use crate::study::ate::Findings;

@@ -13,6 +13,7 @@ use crate::numeric::summary::quantile;
 use crate::parameter::Settings;
 use crate::study::cate::{Analysis, CLIP, Findings};
 use observed::Plots;
+pub use simulated::AWAITED;
 
 const PREDICTION: &str = "Raw prediction";
 const EFFECT: &str = "Treatment effect";

@@ -9,8 +9,21 @@ pub fn simulated(shown: &Shown) -> String {
     format!(
         "Raw predictions typically miss the true effect by {raw}; calibrated ones by {blp} (BLP), {isotonic} (isotonic) \
          or {smooth} (smooth). {}",
-        groups(&shown.analysis)
+        groups(&shown.analysis, shown.judged.false_cuts > 0) + &false_cuts(shown)
     )
+}
+
+/// What only a simulation can know: that the check has let a cut through by chance.
+fn false_cuts(shown: &Shown) -> String {
+    let effects = &shown.judged.subgroup_effects;
+    match shown.judged.false_cuts {
+        0 => String::new(),
+        cuts if cuts + 1 == effects.len() => {
+            " They are false: the true effect does not rise between them, and this sample passed the check by chance."
+                .into()
+        }
+        cuts => format!(" The true effect does not rise at {cuts} of the cuts, which passed the check by chance."),
+    }
 }
 
 pub fn observed(analysis: &Analysis) -> String {
@@ -19,13 +32,13 @@ pub fn observed(analysis: &Analysis) -> String {
             "Effects rise with the prediction, by {} for each unit of it (p-value {}). {}",
             significant(slope, 2),
             p_value(p),
-            groups(analysis)
+            groups(analysis, false)
         ),
-        _ => groups(analysis),
+        _ => groups(analysis, false),
     }
 }
 
-fn groups(analysis: &Analysis) -> String {
+fn groups(analysis: &Analysis, are_false: bool) -> String {
     let steps = counted(analysis.isotonic.steps.len(), "isotonic step");
     match (analysis.finding, &analysis.subgroups[..]) {
         (Finding::Constant, _) => "A constant prediction tells no rows apart, so there is one group.".into(),
@@ -36,8 +49,9 @@ fn groups(analysis: &Analysis) -> String {
             )
         }
         (_, [first, .., last]) => format!(
-            "Of {steps}, {} subgroups hold up, with effects from {} to {}.",
+            "Of {steps}, {} subgroups {}, with effects from {} to {}.",
             analysis.subgroups.len(),
+            if are_false { "were found" } else { "hold up" },
             significant(first.group.estimate, 2),
             significant(last.group.estimate, 2)
         ),

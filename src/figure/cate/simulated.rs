@@ -7,11 +7,15 @@ use crate::calibrate::effect::{CALIBRATORS, Readings};
 use crate::figure::chart::{Axis, Ink, Layer, Mark, Panel, Point};
 use crate::figure::format::{counted, fixed, significant};
 use crate::figure::reliability::{RAW, TRUE};
-use crate::figure::{Body, Figure, Place};
+use crate::figure::{Body, Figure, Name, Place};
 use crate::numeric::rank::Ranking;
-use crate::numeric::summary::{extent, quantile, sorted};
+use crate::numeric::summary::extent;
 use crate::sample::Sampling;
 use crate::study::cate::{Replicates, Shown};
+
+const ERRORS: Name = ["errors", "Error over replicates"];
+const MEANS: Name = ["means", "Means of the replicates"];
+pub const AWAITED: [Name; 2] = [ERRORS, MEANS];
 
 const MOST_SPECKS: usize = 2000;
 /// Curves are worked out over this many intervals. Every `STRIDE`th point is drawn, and those beside a jump.
@@ -102,18 +106,15 @@ pub fn against_truth(shown: &Shown, curves: &[Curve]) -> Figure {
 pub fn errors(replicates: &Replicates) -> Figure {
     let calibrators = CALIBRATORS.iter().map(|calibrator| (calibrator.label, ink(calibrator)));
     let methods: Vec<_> = [RAW].into_iter().chain(calibrators).collect();
-    let layer = |(at, (&(label, ink), errors)): (usize, (&(&str, Ink), &Vec<f64>))| {
-        let errors = sorted(errors.clone());
-        let percentiles = [0.05, 0.25, 0.5, 0.75, 0.95].map(|share| quantile(&errors, share));
+    let layer = |(at, (&(label, ink), &percentiles)): (usize, (&(&str, Ink), &[f64; 5]))| {
         Layer::new(label, ink, Mark::Boxes(vec![(at as f64, percentiles)])).unlisted()
     };
     let layers = methods.iter().zip(&replicates.errors).enumerate().map(layer).collect();
     let x = Axis::bands("", methods.iter().map(|&(label, _)| label));
-    Figure::new("errors", "Error over replicates", Panel::new(x, Axis::log("Mean squared error", 5e-5, 0.2), layers))
-        .caption(
-            "The squared distance from the true effect. Boxes hold the middle half of the replicates, and whiskers \
+    Figure::named(ERRORS, Panel::new(x, Axis::log("Mean squared error", 5e-5, 0.2), layers)).caption(
+        "The squared distance from the true effect. Boxes hold the middle half of the replicates, and whiskers \
              the middle 90%.",
-        )
+    )
 }
 
 pub fn rates(replicates: &Replicates) -> Figure {
@@ -127,6 +128,6 @@ pub fn rates(replicates: &Replicates) -> Figure {
         ["Intervals that hold the truth".into(), percent(rates.coverage)],
     ]);
     let title = format!("Means of {}", counted(replicates.replicates - replicates.failed, "replicate"));
-    Figure::new("means", title, Body::table(["Measure", "Mean"], rows))
+    Figure::new(MEANS[0], title, Body::table(["Measure", "Mean"], rows))
         .caption("Each replicate is a fresh sample with the same settings.")
 }

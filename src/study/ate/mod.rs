@@ -145,7 +145,7 @@ fn plan(context: &Context, plan: &mut Plan) -> Result<(), Error> {
     let setup = Setup::new(context)?;
     let fits =
         setup.nuisance.plan(context.desk, &setup.nuisance.sample.selection(context.desk)?.observed, plan, true)?;
-    if context.with_figures {
+    if context.shows(&["calibrators", "estimators"]) {
         plan.stream(Compare(setup.clone()), &fits);
     }
     for resample in setup.resamples(context) {

@@ -45,11 +45,11 @@ static PARAMETERS: LazyLock<Vec<Parameter>> = LazyLock::new(|| {
 });
 
 const METHODS: &[Parameter] = &[
-    simulated(N.default("2000").main()),
-    simulated(simulation::SHIFT.main()),
+    simulated(simulation::SHIFT.lead()),
     simulated(simulation::SCALE.main()),
     simulated(simulation::BEND.main()),
     simulated(simulation::NOISE.main()),
+    simulated(N.default("2000").main()),
     simulated(simulation::EFFECT.main()),
     simulated(simulation::NUISANCE),
     simulated(CLIP),

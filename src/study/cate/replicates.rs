@@ -5,6 +5,7 @@ use crate::calibrate::effect::CALIBRATORS;
 use crate::infer::effects::subgroups::Subgroup;
 use crate::notice::Notice;
 use crate::numeric::summary::{extent, mean, mean_squared_difference};
+use crate::study::outcomes::{Percentiles, percentiles};
 use serde::{Deserialize, Serialize};
 
 fn methods() -> impl Iterator<Item = &'static str> {
@@ -53,9 +54,9 @@ pub struct Replicates {
     pub failed: usize,
     pub mse: ByMethod,
     pub over_replicates: Rates,
-    /// Each method's error in each replicate.
+    /// The spread of each method's error over the replicates.
     #[serde(skip)]
-    pub errors: Vec<Vec<f64>>,
+    pub errors: Vec<Percentiles>,
 }
 
 #[derive(Serialize)]
@@ -89,7 +90,7 @@ impl Replicates {
                 one_subgroup: average(|each| (each.subgroups == 1).into()),
                 coverage: average(|each| each.covered) / average(|each| each.subgroups),
             },
-            errors,
+            errors: errors.into_iter().map(percentiles).collect(),
         }
     }
 

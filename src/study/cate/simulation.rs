@@ -27,7 +27,8 @@ const fn slider(name: &'static str, label: &'static str, ends: [f64; 2], help: &
     Parameter::new(name, label, Kind::Number(Range::real(least, 10.0).slider(ends[0], ends[1])), help).default("0")
 }
 
-pub const SHIFT: Parameter = slider("shift", "Shift", [-0.25, 0.25], "Added to every prediction.");
+pub const SHIFT: Parameter =
+    slider("shift", "Shift", [-0.25, 0.25], "Makes every predicted effect too high or too low.");
 pub const SCALE: Parameter =
     slider("scale", "Scale", [-1.0, 2.0], "Stretches the predictions. At 0 they are constant; below it, backwards.")
         .default("1");
@@ -107,6 +108,8 @@ pub struct Judged {
     pub correlation: Option<f64>,
     /// The mean true effect in each subgroup.
     pub subgroup_effects: Vec<f64>,
+    /// The cuts between subgroups at which the true effect does not rise.
+    pub false_cuts: usize,
 }
 
 #[derive(Serialize)]
@@ -207,11 +210,13 @@ impl Replicate {
         );
         let Blp { intercept, slope, .. } = Blp::fit(&truth);
         let correlation = slope.map(|slope| slope * (variance(&truth.predictions) / variance(&truth.effects)).sqrt());
+        let subgroup_effects = true_means(&calibrated.subgroups, &truth.effects);
         let judged = Judged {
             mse: squared_errors(&calibrated, &truth.effects),
             oracle_blp: Line { intercept, slope },
             correlation: correlation.filter(|correlation| correlation.is_finite()),
-            subgroup_effects: true_means(&calibrated.subgroups, &truth.effects),
+            false_cuts: subgroup_effects.windows(2).filter(|pair| pair[1] - pair[0] < 1e-9).count(),
+            subgroup_effects,
         };
         let analysis = Analysis::new(calibrated, false);
         let mut notices: Vec<Notice> = scores.notices.iter().cloned().chain(analysis.notice()).collect();
@@ -242,7 +247,7 @@ pub fn plan(context: &Context, plan: &mut Plan) -> Result<(), Error> {
     let replicates = Replicate::all(context);
     let first = &replicates[0].nuisance;
     first.plan(context.desk, &*first.sample.observed(context.desk)?, plan, true)?;
-    for replicate in replicates {
+    for replicate in replicates.into_iter().filter(|_| context.reports(&["errors", "means"])) {
         plan.stream(replicate, &[]);
     }
     Ok(())
@@ -251,7 +256,7 @@ pub fn plan(context: &Context, plan: &mut Plan) -> Result<(), Error> {
 pub fn summarize(context: &Context, outputs: &Outputs) -> Result<(Findings, Vec<Notice>), Error> {
     let all = Replicate::all(context);
     let shown = context.desk.try_keep("shown", &all[0], || all[0].show(context.desk, outputs))?;
-    let replicates = Replicates::new(all.iter().filter_map(|replicate| outputs.of(replicate)).collect());
+    let replicates = Replicates::new(all.iter().map_while(|replicate| outputs.of(replicate)).collect());
     let notices = shown.notices.iter().cloned().chain(replicates.notice()).collect();
     Ok((Findings::Simulated { shown, replicates }, notices))
 }

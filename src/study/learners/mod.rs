@@ -5,9 +5,10 @@ pub mod process;
 
 use super::fitting::{self, FOLDS, LEARNER, LEARNERS, learner_named};
 use super::nuisance::Sample;
+use super::outcomes::{self, Outcomes, has_failed};
 use super::parameters::{BINS, REPLICATES, SEED, WORKERS};
 use super::pipeline;
-use super::replicates::{self, Curves, Outcomes, Shown, has_failed};
+use super::replicates::{Curves, Shown};
 use super::{Context, DataUse, Error, Plan, Shortcut, Study};
 use crate::jobs::Outputs;
 use crate::learn::{Learner, Trial};
@@ -30,6 +31,11 @@ pub const STUDY: Study = Study {
             values: &[("trees", ""), ("depth", ""), ("penalty", ""), ("learning-rate", "")],
         },
         Shortcut {
+            label: "Too timid",
+            help: "Ridge regression with its slopes shrunk hard, which keeps the order of the rows.",
+            values: &[("learner", "ridge"), ("penalty", "0.3")],
+        },
+        Shortcut {
             label: "Too simple",
             help: "A forest of stumps, whose scores stay too near the average.",
             values: &[("learner", "forest"), ("trees", "50"), ("depth", "1")],
@@ -48,13 +54,15 @@ pub const STUDY: Study = Study {
 const PARAMETERS: &[Parameter] = &[
     process::PROCESS.main(),
     FOLDS,
-    LEARNER.derived(|settings| if is_in_sample(settings) { "logistic" } else { "forest" }.into()).main(),
+    LEARNER
+        .derived(|settings| if is_in_sample(settings) { "logistic" } else { "forest" }.into())
+        .place(place_of_learner),
     COMPARED,
-    fitting::TREES.when(has_trees).place(|settings| main_if_it_shapes_the_shown(fitting::TREES, settings)),
-    fitting::DEPTH.when(has_trees).place(|settings| main_if_it_shapes_the_shown(fitting::DEPTH, settings)),
+    fitting::TREES.when(has_trees).place(|settings| if_it_shapes_the_shown(fitting::TREES, Place::Main, settings)),
+    fitting::DEPTH.when(has_trees).place(|settings| if_it_shapes_the_shown(fitting::DEPTH, Place::Lead, settings)),
     fitting::PENALTY
         .when(|settings| uses(settings, &[Learner::Lasso, Learner::Ridge]))
-        .place(|settings| main_if_it_shapes_the_shown(fitting::PENALTY, settings)),
+        .place(|settings| if_it_shapes_the_shown(fitting::PENALTY, Place::Lead, settings)),
     pipeline::CALIBRATOR.main(),
     pipeline::ESTIMATOR,
     fitting::LEARNING_RATE.when(|settings| uses(settings, &[Learner::Boosting, Learner::Auto])),
@@ -115,8 +123,13 @@ fn uses(settings: &Settings, learners: &[Learner]) -> bool {
     compared(settings).chain([learner_named(settings.text(&LEARNER))]).any(|used| learners.contains(&used))
 }
 
-fn main_if_it_shapes_the_shown(parameter: Parameter, settings: &Settings) -> Place {
-    if (parameter.applies)(settings) { Place::Main } else { Place::Folded }
+fn if_it_shapes_the_shown(parameter: Parameter, place: Place, settings: &Settings) -> Place {
+    if (parameter.applies)(settings) { place } else { Place::Folded }
+}
+
+/// It leads only where the learner has no slider for its complexity.
+fn place_of_learner(settings: &Settings) -> Place {
+    if learner_named(settings.text(&LEARNER)) == Learner::Logistic { Place::Lead } else { Place::Main }
 }
 
 fn has_trees(settings: &Settings) -> bool {
@@ -161,9 +174,11 @@ fn cases(context: &Context) -> Result<(Case, Vec<Cases>), Error> {
     let (settings, shown) = (&context.settings, learner_named(context.settings.text(&LEARNER)));
     let of_replicate = |replicate: usize| {
         let draw = Draw::new(context, replicate);
-        let is_broken = context.with_figures && is_simple(settings) && replicate < MOST_BROKEN;
+        let is_broken = context.shows(&["broken"]) && is_simple(settings) && replicate < MOST_BROKEN;
+        let is_compared = context.reports(outcomes::FIGURES) || (replicate == 0 && context.shows(&["curves"]));
         Ok(Cases {
             compared: compared(settings)
+                .filter(|_| is_compared)
                 .map(|learner| Case::new(context, draw.clone(), learner))
                 .collect::<Result<_, _>>()?,
             broken: if is_broken { Case::broken_variants(context, &draw, shown)? } else { Vec::new() },
@@ -190,25 +205,27 @@ fn summarize(context: &Context, outputs: &Outputs) -> Result<(super::Findings, V
     let (shown, replicates) = cases(context)?;
     let top = context.desk.try_keep("shown", &shown, || {
         let scored = shown.score(context.desk, outputs)?;
-        Ok::<_, Error>((scored.replicate.show(&shown.pipeline, &scored.raw, shown.bins), scored.tuned))
+        let (sample, notices, _) = scored.replicate.show(&shown.pipeline, &scored.raw, shown.bins);
+        Ok::<_, Error>((sample, notices, scored.tuned))
     })?;
-    let ((sample, mut notices), tuned) = (*top).clone();
+    let (sample, mut notices, tuned) = (*top).clone();
 
     // Only whole replicates count, so that the learners are compared on the same samples even in a run cut short.
     let whole = |cases: &[Case]| cases.iter().map(|case| outputs.of(case)).collect::<Option<Vec<Measured>>>();
-    let finished: Vec<Vec<Measured>> = replicates.iter().filter_map(|cases| whole(&cases.compared)).collect();
-    let outcomes =
+    let finished: Vec<Vec<Measured>> =
+        replicates.iter().map_while(|cases| whole(&cases.compared).filter(|all| !all.is_empty())).collect();
+    let outcomes_of =
         |finished: &[Vec<Measured>], at: usize| Outcomes::new(finished.iter().map(|measured| measured[at].0).collect());
     let group = |(at, name): (usize, &String)| {
         let curves = finished.iter().find_map(|measured| measured[at].1.clone());
-        Group { learner: name.clone(), outcomes: outcomes(&finished, at), curves }
+        Group { learner: name.clone(), outcomes: outcomes_of(&finished, at), curves }
     };
     let groups: Vec<Group> = context.settings.texts(&COMPARED).iter().enumerate().map(group).collect();
     let failed = finished.iter().filter(|measured| measured.iter().any(|(pair, _)| has_failed(pair))).count();
-    notices.extend(replicates::notices(failed, groups.iter().map(|group| &group.outcomes)));
+    notices.extend(outcomes::notices(failed, groups.iter().map(|group| &group.outcomes)));
     let broken = |learner: usize| {
-        let finished: Vec<_> = replicates.iter().filter_map(|cases| whole(cases.broken.get(learner)?)).collect();
-        std::array::from_fn(|confounder| outcomes(&finished, confounder))
+        let finished: Vec<_> = replicates.iter().map_while(|cases| whole(cases.broken.get(learner)?)).collect();
+        std::array::from_fn(|confounder| outcomes_of(&finished, confounder))
     };
     let broken = (0..replicates[0].broken.len()).map(broken).collect();
     let findings = Findings {
