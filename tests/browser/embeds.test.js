@@ -84,6 +84,7 @@ test("the snippets wait with words, and the frame fits a phone", async (context)
   const { origin } = await serve(context, pages);
   const { page } = await openDialog(`${origin}/postcal.html`);
   const [frame, element] = await page.$$eval("dialog textarea", (boxes) => boxes.map((box) => box.value));
+  assert.equal(await page.$eval("dialog [inert]", (unseen) => unseen.offsetHeight), 0);
   assert.match(element, />Loading the figure.*<\/postcal-lab>/);
   pages.host = frame;
   await page.setViewport({ width: 375, height: 750 });

@@ -117,7 +117,7 @@ function buildEmbed(lab) {
   const [preview, onPhone] = [0, 1].map(() => /** @type {PostcalLab} */ (document.createElement("postcal-lab")));
   // Unseen, it finds the height at which a frame fits on a phone too.
   const phone = create("div", { inert: true }, onPhone);
-  phone.style.cssText = `position: fixed; width: ${PHONE_PX}px; visibility: hidden`;
+  phone.style.cssText = `position: fixed; width: ${PHONE_PX}px; height: 0; overflow: hidden`;
   const where = isOnDisk()
     ? `${ON_DISK} Put postcal.html on your site, and use its address in src.`
     : "For Canvas, Moodle, Jupyter and any page that takes a frame.";
