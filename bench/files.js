@@ -12,7 +12,7 @@ const ROWS_PER_WRITE = 50_000;
 export const NHEFS = join(root, "data/nhefs/nhefs.csv");
 
 /** @param {string} name @param {(path: string) => void} write */
-function file(name, write) {
+export function file(name, write) {
   const [path, draft] = [name, `draft-${name}`].map((each) => join(scratch, each));
   if (!existsSync(path)) {
     rmSync(draft, { force: true });

@@ -8,7 +8,12 @@ import { run, stop } from "../scripts/shell.js";
 const pattern = new RegExp(process.argv[2] ?? "", "i");
 run(process.execPath, ["scripts/build.js"]);
 // These load the build.
-const suites = [await import("./studies.js"), await import("./reading.js"), await import("./learners/index.js")];
+const suites = [
+  await import("./studies.js"),
+  await import("./survival.js"),
+  await import("./reading.js"),
+  await import("./learners/index.js"),
+];
 const rows = suites.flatMap((suite) => suite.rows).filter(({ task }) => pattern.test(task));
 if (rows.length === 0) stop(`No task matches ${pattern}.`);
 

@@ -1,14 +1,12 @@
 // Whole studies, through the API on one worker and through the command line.
 
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { root } from "../scripts/shell.js";
 import { run, runAndExport } from "../www/node/index.js";
+import { command } from "./command.js";
 import { NHEFS, acicFile, numbersFile } from "./files.js";
 import { mean } from "./learners/tables.js";
 import { beside } from "./row.js";
-import { leastOf, runPeer, timed } from "./timing.js";
+import { runPeer, timed } from "./timing.js";
 
 /** @import { Answer, Row } from "./row.js" */
 
@@ -67,23 +65,13 @@ async function analyseAte(source, values, kind) {
 }
 
 /**
- * A new process with default workers, from its start to its end.
  * @param {Source} source
  * @param {object} values
  */
-function command(source, values) {
+async function analyseByCommand(source, values) {
   const { path, ...roles } = source();
-  const flags = Object.entries({ data: path, ...roles, ...values }).flatMap(([name, value]) => [
-    `--${name}`,
-    `${value}`,
-  ]);
-  const args = ["--import", new URL("usage.js", import.meta.url).href, join(root, "www/cli.js"), "ate", ...flags];
-  return leastOf(() => {
-    const { output } = spawnSync(process.execPath, args, { stdio: ["ignore", "pipe", "inherit", "pipe"] });
-    const [report, usage] = [1, 3].map((stream) => JSON.parse(String(output[stream])));
-    const note = `peak memory ${Math.round(usage.peakBytes / 1e6)} MB`;
-    return { ms: usage.ms, answer: answerOf(report), note };
-  });
+  const { ms, report, peakBytes } = await command(path, { ...roles, ...values });
+  return { ms, answer: answerOf(report), note: `peak memory ${Math.round(peakBytes / 1e6)} MB` };
 }
 
 /** @type {Row} */
@@ -131,7 +119,12 @@ const logistic = (task, source, values, tolerance, kind) => ({
 const commandLine = (task, source, values, tolerance) => ({
   task: `command line, ${task}`,
   measure: async () =>
-    beside(await command(source, values), "weighting.py", { ...source(), ...values, withStart: true }, tolerance),
+    beside(
+      await analyseByCommand(source, values),
+      "weighting.py",
+      { ...source(), ...values, withStart: true },
+      tolerance,
+    ),
 });
 
 /** @type {Row} */
