@@ -72,7 +72,8 @@ pub const TIME: Parameter = role(
     Kind::Column,
     Topic::Refinement,
     "The column of times at which the event happened or follow-up ended. none says that all rows were followed alike.",
-);
+)
+.blank("not set");
 pub const HORIZON: Parameter = role(
     "horizon",
     "Horizon",

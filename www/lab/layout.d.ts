@@ -34,6 +34,7 @@ export interface Layout {
   onView?(view: View | undefined): void;
   /** Brings these controls into sight. Returns the message in the page's words, or nothing if it already asks as much. */
   onRefusal?(refusal: Refusal, parameters: string[], controls: Control[]): string | undefined;
+  wordNotice?(message: string): (Node | string)[];
   onLifted?(): void;
   stop?(): void;
 }

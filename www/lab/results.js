@@ -53,7 +53,10 @@ export class Results {
    * @param {{ chosen: string[] | undefined, isFinal: boolean, layout: Layout }} options
    */
   show(view, notices, { chosen, isFinal, layout }) {
-    this.#say(view, notices);
+    this.#say(
+      view,
+      notices.map(({ message }) => layout.wordNotice?.(message) ?? [message]),
+    );
     this.#shownAt = performance.now();
     const wanted = view.figures.filter(({ id }) => chosen?.includes(id) ?? true);
     // Until the final view, earlier figures keep their places, dimmed.
@@ -90,7 +93,7 @@ export class Results {
 
   /**
    * @param {Pick<View, "headline" | "sentence">} view
-   * @param {Notice[]} notices
+   * @param {(Node | string)[][]} notices
    */
   #say({ headline, sentence }, notices) {
     this.#headline.hidden = !headline;
@@ -98,7 +101,10 @@ export class Results {
     setText(this.#detail, headline?.[1] ?? "");
     setText(this.#sentence, sentence);
     this.notices.hidden = notices.length === 0;
-    this.notices.replaceChildren(...notices.map(({ message }) => create("li", {}, message)));
+    const items = notices.map((pieces) => create("li", {}, ...pieces));
+    // Those that stay the same keep the focus.
+    if (items.map((item) => item.textContent).join("") !== this.notices.textContent)
+      this.notices.replaceChildren(...items);
   }
 
   /** @param {Card[]} current */

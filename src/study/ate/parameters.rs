@@ -1,7 +1,7 @@
 //! What the study takes, and the bundled example's values.
 
 use super::bootstrap::BOOTSTRAP;
-use crate::parameter::{Parameter, Settings};
+use crate::parameter::{Parameter, Settings, Topic};
 use crate::sample::roles::{self, ROLES};
 use crate::study::parameters::{BINS, SEED, WORKERS};
 use crate::study::reading::READING;
@@ -24,7 +24,7 @@ const METHODS: [Parameter; 25] = [
     fitting::LEARNER.main(),
     pipeline::CALIBRATOR.default("platt-logit").main(),
     pipeline::ESTIMATOR.derived(|settings| if has_covariates(settings) { "aipw" } else { "hajek" }.into()).main(),
-    pipeline::ESTIMAND.main(),
+    Parameter { topic: Topic::Refinement, ..pipeline::ESTIMAND.main() },
     source::MISSING_OUTCOMES
         .derived(|settings| if pipeline::estimator(settings).needs_outcome_models { "weight" } else { "drop" }.into()),
     source::OVERLAP,

@@ -28,16 +28,18 @@ function nextStep(controls) {
 
 /**
  * @param {Control[]} declared those that no other step has
- * @param {Description["shortcuts"]} shortcuts
+ * @param {Description} plain the study with nothing set
  * @param {Parts} parts
  */
-export function questionParts(declared, shortcuts, { edit, change }) {
+export function questionParts(declared, { shortcuts, controls: initial }, { edit, change }) {
   const singles = declared.filter(({ kind }) => kind !== "columns");
   const about = (/** @type {string[]} */ ...topics) => singles.filter(({ topic }) => topics.includes(topic));
   // Which values are meant is plain for most columns, so those controls wait until it is not.
-  const isAsked = (/** @type {Control} */ { topic, valuesFrom }) => topic === "question" && !valuesFrom;
+  // One that applies only after another answer, as a horizon does, follows that answer.
+  const isAsked = (/** @type {Control} */ { name, topic, valuesFrom }) =>
+    (topic === "question" && !valuesFrom) || initial.some((control) => control.name === name && !control.applies);
   const asked = fieldGroup(about("question", "refinement"), edit, {
-    label: "Arms, follow-up time and filters",
+    label: "More: arms, follow-up time, filters, whom it is for",
     isAsked,
   });
   const folds = Object.entries(FOLDS).map(([topic, label]) => fieldGroup(about(topic), edit, { label }));

@@ -157,7 +157,7 @@ function columnOptions({ name: role, blank }, controls, { preview }) {
   /** @type {Option[]} */
   const options = columns.map(({ name, label }) => [name, label ? `${name} · ${label}` : name]);
   // Where a blank leaves the choice to postcal, having none is another answer.
-  return blank || chosen === NO_COLUMN ? [[NO_COLUMN, "None"], ...options] : options;
+  return (blank && role !== DISTRIBUTION) || chosen === NO_COLUMN ? [[NO_COLUMN, "None"], ...options] : options;
 }
 
 /**

@@ -1,12 +1,14 @@
 // The layout of an analysis, in the analyst's order.
 
-import { create } from "../dom.js";
+import { describe } from "../../engine/request.js";
+import { button, create } from "../dom.js";
 import { stepBar } from "./bar.js";
 import { fieldGroup } from "./group.js";
 import { knownContents, readContents, readingOf } from "./preview.js";
 import { missingRoles, questionParts } from "./question.js";
 import { DISTRIBUTION, SUBGROUPS } from "./roles.js";
 import { awaitedTable, tableParts } from "./table.js";
+import { inPageWords } from "./words.js";
 
 /** @import { Control } from "../../engine/types.js" */
 /** @import { Layout, Parts } from "../layout.js" */
@@ -18,20 +20,11 @@ function step(label, heading, beside, ...content) {
   return { label, root: create("section", { className: "step stack", "aria-label": heading }, top, ...content) };
 }
 
-/**
- * Parameters by their labels, except where a column has the same name.
- * @type {(message: string, controls: Control[], columns: { name: string }[]) => string}
- */
-const inPageWords = (message, controls, columns) =>
-  message.replace(/"([a-z\d-]+)"/g, (quoted, word) => {
-    const label = controls.find(({ name }) => name === word)?.label;
-    return label && !columns.some(({ name }) => name === word) ? `“${label}”` : quoted;
-  });
-
 /** @type {(state: LabState, parts: Parts) => Layout} */
 export function analysisLayout(initial, parts) {
   const { desk, results, edit } = parts;
-  const { data, shortcuts } = initial.description;
+  const plain = describe({ ...initial.request, values: {} });
+  const { data } = plain;
   const offered = initial.description.controls.filter(({ place }) => place !== "machine");
   const isOfAverage = data === "tableOrExample";
   const [subgroups, distribution] = [SUBGROUPS, DISTRIBUTION].map((wanted) =>
@@ -44,7 +37,7 @@ export function analysisLayout(initial, parts) {
   const isReading = (/** @type {Control} */ { topic }) => topic === "reading";
   const table = tableParts(offered.filter(isReading), isOfAverage ? data : "table", parts);
   const rest = offered.filter((control) => !isReading(control) && ![SUBGROUPS, DISTRIBUTION].includes(control.name));
-  const question = questionParts(rest, shortcuts, parts);
+  const question = questionParts(rest, plain, parts);
 
   const [comparability, first, effect, methods, gains] = ["", " first", "", "", ""].map((more) =>
     create("div", { className: `figures${more}` }),
@@ -93,6 +86,19 @@ export function analysisLayout(initial, parts) {
     bar.update();
   }
 
+  /** @param {string} message */
+  const pieces = (message) =>
+    inPageWords(message, state.description.controls, knownContents(readingOf(state))?.preview?.columns ?? []);
+
+  /** Goes to a control, wherever it is folded. @param {Control} control */
+  function reveal({ name, kind }) {
+    [atFault, question.chooser.open] = [[name], question.chooser.open || kind === "columns"];
+    draw();
+    const input = root.querySelector(kind === "columns" ? ".chooser summary" : `#role-${name}, #control-${name}`);
+    input?.scrollIntoView({ block: "center" });
+    /** @type {HTMLElement | null | undefined} */ (input?.querySelector("input") ?? input)?.focus();
+  }
+
   /** @param {LabState} now */
   const isWaiting = (now) =>
     !!awaitedTable(desk) ||
@@ -124,7 +130,7 @@ export function analysisLayout(initial, parts) {
     homeOf({ id, place, section }) {
       if (id === SUBGROUPS) return gains;
       if (section === "comparability" && isOfAverage) return comparability;
-      return section === "methods" ? methods : place === "top" ? first : effect;
+      return section === "methods" ? methods : place === "top" && isOfAverage ? first : effect;
     },
     update(now) {
       if (now.request.file !== state.request.file) question.chooser.open = !!now.request.file;
@@ -139,6 +145,10 @@ export function analysisLayout(initial, parts) {
       draw();
       bar.say(view?.headline, results.summary);
     },
+    wordNotice: (message) =>
+      pieces(message).map((piece) =>
+        typeof piece === "string" ? piece : button(piece.label, () => reveal(piece), { className: "link" }),
+      ),
     onRefusal({ message, remedies }, parameters, controls) {
       const isPrompted = (/** @type {Control} */ { name, kind }) => kind === "columns" && parameters.includes(name);
       const { textContent: prompt } = question.prompt;
@@ -146,7 +156,9 @@ export function analysisLayout(initial, parts) {
       atFault = parameters;
       draw();
       bar.say(["", "Needs your answer"], parts.refusal);
-      return inPageWords(message, controls, knownContents(readingOf(state))?.preview?.columns ?? []);
+      return pieces(message)
+        .map((piece) => (typeof piece === "string" ? piece : `“${piece.label}”`))
+        .join("");
     },
     onLifted() {
       if (atFault.length === 0) return;
