@@ -102,7 +102,8 @@ export function analysisLayout(initial, parts) {
   /** @param {LabState} now */
   const isWaiting = (now) =>
     !!awaitedTable(desk) ||
-    (!knownContents(readingOf(now))?.refusal && missingRoles(now.description.controls).length > 0);
+    !!knownContents(readingOf(now))?.refusal ||
+    missingRoles(now.description.controls).length > 0;
 
   async function read() {
     const reading = readingOf(state);
@@ -115,8 +116,7 @@ export function analysisLayout(initial, parts) {
     try {
       const { refusal } = await readContents(reading, { signal });
       draw();
-      // A run would say so itself.
-      if (refusal && missingRoles(state.description.controls).length > 0) throw refusal;
+      if (refusal) throw refusal;
     } catch (error) {
       if (!signal.aborted) parts.refuse(/** @type {Error} */ (error));
     }
@@ -138,6 +138,8 @@ export function analysisLayout(initial, parts) {
       read();
       draw();
       bar.say(isWaiting(now) ? undefined : shown?.headline, results.summary);
+      const refusal = knownContents(readingOf(now))?.refusal;
+      if (refusal) parts.refuse(refusal);
     },
     isWaiting,
     onView(view) {
@@ -149,10 +151,10 @@ export function analysisLayout(initial, parts) {
       pieces(message).map((piece) =>
         typeof piece === "string" ? piece : button(piece.label, () => reveal(piece), { className: "link" }),
       ),
-    onRefusal({ message, remedies }, parameters, controls) {
+    onRefusal({ message }, parameters, controls) {
       const isPrompted = (/** @type {Control} */ { name, kind }) => kind === "columns" && parameters.includes(name);
       const { textContent: prompt } = question.prompt;
-      if (prompt && controls.some(isPrompted) && !remedies?.length) return void bar.say(undefined, results.summary);
+      if (prompt && controls.some(isPrompted)) return void bar.say(undefined, results.summary);
       atFault = parameters;
       draw();
       bar.say(["", "Needs your answer"], parts.refusal);
