@@ -226,7 +226,7 @@ test("a sheet that cannot be read keeps the Sheet menu, and a covariate that a s
   await settled(page);
   await choose(page, "#role-sheet", "Empty");
   await refusal("no data");
-  assert.ok(await isInView(page, "#role-sheet"));
+  assert.ok(await page.$eval(inLab("#role-sheet"), (menu) => menu.checkVisibility()));
   await choose(page, "#role-sheet", "Without x2");
   await refusal("x2");
   await find(page, ".columns .problem");
@@ -248,5 +248,25 @@ test("an arm with a long label can be chosen", async () => {
   await chooseRoles(page, "a", "y", "x1");
   await choose(page, "#role-treated", arm(1));
   assert.equal((await result(page)).settings.treated, arm(1));
+  await closeCleanly(page);
+});
+
+test("follow-up is asked about, a notice leads to its control, and a figure has its own menu", async () => {
+  const page = await openApp(browser());
+  const rows = Array.from({ length: 400 }, (_, row) =>
+    [row % 2, Number(row % 7 < 3), 10 + ((row * 37) % 101), (row * 13) % 29, (row * 7) % 31, 1 + (row % 9)].join(),
+  );
+  await give(page, "trial.csv", ["a,death,followup_days,age,bmi,survey_weight", ...rows].join("\n"));
+  await chooseRoles(page, "a", "death", "age", "bmi");
+  await press(page, "followup_days is the follow-up time");
+  await typeInto(page, "horizon", "60");
+  assert.equal((await result(page)).horizon, 60);
+  await page.$eval(inLab(".notices .link"), (link) => link.click());
+  assert.ok(await page.$(inLab("#role-sampling-weights:focus")));
+  await choose(page, "[data-figure=distribution] select", "bmi");
+  assert.equal((await result(page)).settings.distribution, "bmi");
+  await tick(page, "Covariates: bmi");
+  assert.deepEqual((await result(page)).settings.covariates, ["age"]);
+  assert.equal(await page.$(inLab(".stale")), null);
   await closeCleanly(page);
 });

@@ -4,7 +4,7 @@
 import { button, create, scroller, setText } from "../dom.js";
 import { EVERY_COLUMN } from "./carry.js";
 import { listed } from "./files.js";
-import { entriesOf, takesColumn } from "./roles.js";
+import { DISTRIBUTION, entriesOf, takesColumn } from "./roles.js";
 
 /** @import { ColumnPreview, Control, Preview } from "../../engine/types.js" */
 /** @typedef {Omit<ColumnPreview, "kind"> & { kind: keyof typeof KINDS }} Column */
@@ -57,7 +57,11 @@ export function columnChooser(declared, edit) {
       lists.includes(list) ? [...members(list), column] : members(list).filter((name) => name !== column);
     // The others are written as they stand, since their defaults may follow the first.
     const lot = [main, ...ways].map((list) => [list.name, moved.includes(list) ? after(list) : entries(list)]);
-    edit(main.name, () => Object.fromEntries(lot));
+    const isPlotted = controls.some(({ name, text }) => name === DISTRIBUTION && text === column);
+    edit(main.name, () => ({
+      ...Object.fromEntries(lot),
+      ...(isPlotted && lists.length === 0 && { [DISTRIBUTION]: "" }),
+    }));
   };
 
   /** @param {Column} column */
