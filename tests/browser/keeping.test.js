@@ -254,7 +254,14 @@ test("an arm with a long label can be chosen", async () => {
 test("follow-up is asked about, a notice leads to its control, and a figure has its own menu", async () => {
   const page = await openApp(browser());
   const rows = Array.from({ length: 400 }, (_, row) =>
-    [row % 2, Number(row % 7 < 3), 10 + ((row * 37) % 101), (row * 13) % 29, (row * 7) % 31, 1 + (row % 9)].join(),
+    [
+      row % 2,
+      Number(row % 7 < 3),
+      (row % 7 < 3 ? 5 : 60) + ((row * 37) % 101),
+      (row * 13) % 29,
+      (row * 7) % 31,
+      1 + (row % 9),
+    ].join(),
   );
   await give(page, "trial.csv", ["a,death,followup_days,age,bmi,survey_weight", ...rows].join("\n"));
   await chooseRoles(page, "a", "death", "age", "bmi");
