@@ -38,7 +38,6 @@ impl Source<'_> {
         match column.content {
             _ if self.table.names.is_unnamed(self.index) => true,
             _ if present < 3 || present * 2 <= column.len() => false,
-            _ if column.coding.is_category && !is_named_like_a_key(self.full_name()) => false,
             Content::Labels if self.measurement().is_some() => !self.has_one_unit() && differ(1.0),
             Content::Labels => nearly_all_differ(),
             // As floats, such long numbers may no longer differ.

@@ -94,9 +94,12 @@ impl Levels {
     fn in_order<'a>(levels: impl ExactSizeIterator<Item = (usize, String, Cell<'a>)>, mut codes: Vec<u32>) -> Self {
         let (mut ranks, mut labels, mut values) = (vec![0; levels.len()], Vec::new(), Vec::new());
         for (code, label, cell) in levels {
-            ranks[code] = labels.len() as u32;
-            labels.push(label);
-            values.push(if let Cell::Number(value, _) | Cell::Date(value) = cell { value } else { f64::NAN });
+            // A sheet may hold one key as a number in some rows, and as text in others.
+            if labels.last() != Some(&label) {
+                labels.push(label);
+                values.push(if let Cell::Number(value, _) | Cell::Date(value) = cell { value } else { f64::NAN });
+            }
+            ranks[code] = labels.len() as u32 - 1;
         }
         recode(&mut codes, &ranks);
         Self { labels, codes, values }

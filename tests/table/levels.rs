@@ -51,6 +51,11 @@ fn slips_are_merged() {
 }
 
 #[test]
+fn a_key_that_r_writes_with_an_exponent_is_the_same_key() {
+    assert_eq!(table("99999|1e+05|100000").source(1).keys().labels, ["99999", "100000"]);
+}
+
+#[test]
 fn keys_merge_only_across_unicode_forms() {
     let keys = table("Smith|smith|1|1.0|01|12345678901234567890|12345678901234567891|é|e\u{301}").source(1).keys();
     assert_eq!(keys.labels.join("|"), "1|1.0|01|12345678901234567890|12345678901234567891|Smith|smith|é");

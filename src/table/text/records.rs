@@ -3,11 +3,13 @@
 use crate::table::column::count;
 use crate::table::error::TableError;
 use crate::table::layout::{Entry, Row};
-use crate::table::limits::MAX_FILE_COLUMNS;
+use crate::table::limits::{MAX_FILE_COLUMNS, MAX_ROWS};
 use crate::words::excerpt;
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use std::borrow::Cow;
 
+/// Blank ones included, of which some files have one or two after each row.
+const MOST_LINES: u32 = 4 * MAX_ROWS as u32;
 const MOST_SAMPLE_BYTES: usize = 1 << 19;
 const LEAST_SAMPLE_ROWS: usize = 8;
 
@@ -36,6 +38,9 @@ impl<'a> Records<'a> {
     /// `None` for a blank row.
     pub fn next_row(&mut self) -> Result<Option<Row<'a>>, TableError> {
         let (bytes, start, mut entries) = (self.text.as_bytes(), self.offset, Vec::new());
+        if self.row >= MOST_LINES {
+            return Err(TableError::TooManyRows);
+        }
         let mut at = start;
         loop {
             // People put spaces before an opening quote, and line columns up with them.
@@ -71,16 +76,13 @@ impl<'a> Records<'a> {
 
     /// The first rows that can be split and are not blank, and the fault in the first that cannot.
     pub fn sample(mut self, most: usize) -> (Vec<Row<'a>>, Option<TableError>) {
-        let (mut rows, mut fault, mut size) = (Vec::new(), None, 0);
+        let (mut rows, mut fault) = (Vec::new(), None);
         while self.offset < self.text.len()
             && rows.len() < most
-            && (rows.len() < LEAST_SAMPLE_ROWS || size < MOST_SAMPLE_BYTES)
+            && (rows.len() < LEAST_SAMPLE_ROWS || self.offset < MOST_SAMPLE_BYTES)
         {
             match self.next_row() {
-                Ok(row) => {
-                    size += row.as_ref().and_then(|row| row.line).map_or(0, str::len);
-                    rows.extend(row);
-                }
+                Ok(row) => rows.extend(row),
                 Err(_) if fault.is_some() => break,
                 Err(error) => {
                     fault = Some(error);
