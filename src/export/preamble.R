@@ -1,4 +1,5 @@
 rows <- read.csv("rows.csv", encoding = "UTF-8", check.names = FALSE)
+names(rows)[1] <- sub("^\ufeff", "", names(rows)[1]) # Outside UTF-8 locales, R keeps the byte-order mark.
 rows <- rows[!is.na(rows$postcal_analysis), ]
 if (nrow(rows) != {rows} || any(rows$postcal_analysis != {stamp})) {
   stop("rows.csv is not from this analysis, or has lost rows. Save the rows and the script together.")

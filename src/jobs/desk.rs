@@ -3,7 +3,7 @@
 use super::Key;
 use serde::Serialize;
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::rc::Rc;
@@ -13,17 +13,29 @@ type Kept = (Key, Rc<dyn Any>);
 /// What one worker keeps between requests: the user's file, and the last value of each costly step.
 #[derive(Default)]
 pub struct Workspace {
-    file: Vec<u8>,
+    /// `None` once it has been released.
+    file: Option<Vec<u8>>,
+    missed_file: Cell<bool>,
     kept: RefCell<BTreeMap<&'static str, Kept>>,
 }
 
 impl Workspace {
     pub fn with_file(file: Vec<u8>) -> Self {
-        Self { file, kept: RefCell::default() }
+        Self { file: Some(file), ..Self::default() }
     }
 
     pub fn extend_file(&mut self, bytes: &[u8]) {
-        self.file.extend_from_slice(bytes);
+        self.file.get_or_insert_default().extend_from_slice(bytes);
+    }
+
+    /// Leaves the file's memory to the analysis, once its table is kept.
+    pub fn release_file(&mut self) {
+        self.file = None;
+    }
+
+    /// Whether a step has asked for the file since then. Its result is void, and it needs a new workspace.
+    pub fn missed_file(&self) -> bool {
+        self.missed_file.take()
     }
 }
 
@@ -40,7 +52,8 @@ impl<'a> Desk<'a> {
     }
 
     pub fn file(&self) -> &'a [u8] {
-        &self.workspace.file
+        self.workspace.missed_file.set(self.workspace.file.is_none());
+        self.workspace.file.as_deref().unwrap_or_default()
     }
 
     /// The value last made for `slot` if its options were the same, and otherwise a new one.

@@ -66,6 +66,16 @@ impl Engine {
         self.workspace.extend_file(part);
     }
 
+    #[wasm_bindgen(js_name = releaseFile)]
+    pub fn release_file(&mut self) {
+        self.workspace.release_file();
+    }
+
+    #[wasm_bindgen(js_name = missedFile)]
+    pub fn missed_file(&self) -> bool {
+        self.workspace.missed_file()
+    }
+
     pub fn preview(&self, request: &str) -> Result<JsValue, JsValue> {
         self.with_context(request, |context| Ok(to_js(&context.table()?.preview())))
     }

@@ -1,10 +1,12 @@
 // The files of statistics programs. tests/formats/make.R and make.py wrote them, from the formulas below.
 
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { runAndExport } from "../../www/node/index.js";
+import { userFile } from "../../www/engine/request.js";
+import { run, runAndExport } from "../../www/node/index.js";
 import { fixture, preview } from "./reading.js";
 
 const ROLES = { treatment: "a", outcome: "y", covariates: "grade", learner: "logistic", folds: 1, estimator: "hajek" };
@@ -108,4 +110,14 @@ test("text in other encodings keeps its names", () => {
   assert.equal(preview(pounds, { encoding: "latin1" }).named["£"].kind, "binary");
   assert.ok(preview(pounds, { encoding: "windows-1250" }).named["Ł"]);
   assert.throws(() => preview(pounds, { encoding: "klingon" }), /no encoding "klingon"/);
+});
+
+test("a large file, which a worker lets go once it is read, can be read in another way", async () => {
+  const rows = Array.from({ length: 9000 }, (_, i) => `${i % 2},${i % 7},${i % 3},${"x".repeat(2000)}\n`);
+  const bytes = Buffer.from(`a,y,grade,note\n${rows.join("")}`);
+  const values = { ...ROLES, data: userFile(bytes), "missing-outcomes": "drop", workers: 1 };
+  const used = async (codes) => (await run("ate", { ...values, "missing-codes": codes })).rows.used;
+  assert.deepEqual([await used("none"), await used("y=6")], [9000, 9000 - Math.floor(9000 / 7)]);
+  const { files } = await runAndExport("ate", values, { kinds: ["analysis"] });
+  assert.ok(Buffer.from(files[0].bytes).includes(createHash("sha256").update(bytes).digest("hex")));
 });

@@ -6,6 +6,9 @@ import { isRefused } from "./request.js";
 
 /** @import { Message, Reply } from "./types.js" */
 
+/** A larger file is let go once it has been read, and is sent again if it is needed again. */
+const MOST_KEPT_BYTES = 16 << 20;
+
 /**
  * @param {(reply: Reply, transfer: ArrayBuffer[]) => void} reply
  * @returns {(message: Message) => void}
@@ -17,7 +20,7 @@ export function serve(reply) {
   let readers;
   /** @type {WebAssembly.Memory} */
   let memory;
-  let lacksReaders = false;
+  let [isLarge, lacksReaders] = [false, false];
   /** @param {number} progress */
   const report = (progress) => reply({ progress }, []);
   /** @param {...Uint8Array} inputs */
@@ -30,6 +33,7 @@ export function serve(reply) {
   const open = (fileSize) => {
     engine?.free();
     engine = new Engine(fileSize, report);
+    isLarge = fileSize > MOST_KEPT_BYTES;
   };
   /** @param {Message} message */
   const answer = ({ method, args }) => {
@@ -42,6 +46,8 @@ export function serve(reply) {
   return (message) => {
     try {
       const value = answer(message);
+      if (engine?.missedFile()) return reply({ lacks: "file" }, []);
+      if (isLarge && message.method === "plan") engine?.releaseFile();
       const arrays =
         message.method === "export"
           ? value.map((/** @type {any} */ file) => file.bytes)
@@ -53,7 +59,8 @@ export function serve(reply) {
         arrays.map((/** @type {Uint8Array} */ bytes) => bytes.buffer),
       );
     } catch (thrown) {
-      reply(lacksReaders ? { lacksReaders } : isRefused(thrown) ? thrown : { fault: String(thrown) }, []);
+      if (!isRefused(thrown)) return reply({ fault: String(thrown) }, []);
+      reply(lacksReaders ? { lacks: "readers" } : engine?.missedFile() ? { lacks: "file" } : thrown, []);
       lacksReaders = false;
     }
   };

@@ -125,7 +125,11 @@ export interface Message {
 }
 
 export type Reply =
-  { value: any; memoryBytes: number } | { progress: number } | Refused | { fault: string } | { lacksReaders: true };
+  | { value: any; memoryBytes: number }
+  | { progress: number }
+  | Refused
+  | { fault: string }
+  | { lacks: "readers" | "file" };
 
 /** A thread, as the browser and Node both offer it. */
 export interface Thread {

@@ -5,7 +5,7 @@ import { Refusal } from "./request.js";
 /** @import { Message, Platform, Reply, UserFile } from "./types.js" */
 
 const PART_BYTES = 4 << 20;
-const LACKS_READERS = Symbol();
+const LACKS = { readers: Symbol(), file: Symbol() };
 
 /** A worker stopped in the middle of a call, and cannot be used again. */
 export class WorkerFault extends Error {
@@ -42,11 +42,13 @@ export class EngineWorker {
     this.#thread.hold(true);
     try {
       await this.#started;
-      if (file && file.id !== this.fileId) await this.#sendFile(file);
-      const value = await this.#send(message, [], onProgress);
-      if (value !== LACKS_READERS) return value;
-      await this.#send({ method: "readers", args: [await this.#platform.loadReaders()] });
-      return await this.#send(message, [], onProgress);
+      for (;;) {
+        if (file && file.id !== this.fileId) await this.#sendFile(file);
+        const value = await this.#send(message, [], onProgress);
+        if (value === LACKS.file) this.fileId = undefined;
+        else if (value !== LACKS.readers) return value;
+        else await this.#send({ method: "readers", args: [await this.#platform.loadReaders()] });
+      }
     } finally {
       this.#thread.hold(false);
     }
@@ -88,7 +90,7 @@ export class EngineWorker {
   #hear(reply) {
     if ("progress" in reply) this.#pending?.onProgress?.(reply.progress);
     else if ("refusal" in reply) this.#pending?.reject(new Refusal(reply.refusal, reply));
-    else if ("lacksReaders" in reply) this.#pending?.resolve(LACKS_READERS);
+    else if ("lacks" in reply) this.#pending?.resolve(LACKS[reply.lacks]);
     else if ("fault" in reply) this.end(reply.fault);
     else {
       this.memoryBytes = reply.memoryBytes;
