@@ -10,8 +10,11 @@ import { runPeer, timed } from "./timing.js";
 /** @import { Row } from "./row.js" */
 
 const ROLES = { treatment: "a", outcome: "y", time: "t", horizon: 5, covariates: "*" };
-const PEERS = { grf: "causal_survival_forest (grf)", riskRegression: "ate with standard errors (riskRegression)" };
-const SAMPLES_OF_EACH = 12;
+/** A forest takes about a minute, so it gets fewer samples. */
+const PEERS = [
+  { peer: "grf", label: "causal_survival_forest (grf)", samplesOfEach: 3 },
+  { peer: "riskRegression", label: "ate with standard errors (riskRegression)", samplesOfEach: 12 },
+];
 
 /**
  * What drives treatment, the event and leaving. Cox's model is right for the first, and wrong for the second.
@@ -57,12 +60,12 @@ const cohort = (shape, rowCount, sample) =>
 const estimate = async (path) =>
   (await run("ate", { ...ROLES, data: readFileSync(path), workers: 1 })).calibrated.estimate;
 
-/** @type {(peer: string, label: string) => Row} */
-const against = (peer, label) => ({
+/** @type {(rival: (typeof PEERS)[number]) => Row} */
+const against = ({ peer, label, samplesOfEach }) => ({
   task: `\`ate\`, survival, against ${peer}: 5,000 × 20`,
   target: 2,
   async measure() {
-    const paths = Array.from({ length: SAMPLES_OF_EACH }, (_, sample) =>
+    const paths = Array.from({ length: samplesOfEach }, (_, sample) =>
       SHAPES.map((shape) => cohort(shape, 5000, sample)),
     ).flat();
     const theirs = runPeer("peers/survival.R", { peer, paths, horizon: ROLES.horizon, timedCount: SHAPES.length });
@@ -78,7 +81,7 @@ const against = (peer, label) => ({
         ).toFixed(4);
       return `${shape} ${error(ours)} against ${error(theirs.estimates)}`;
     });
-    const note = `root mean squared error over ${SAMPLES_OF_EACH} samples: ${errors.join(", ")}`;
+    const note = `root mean squared error over ${samplesOfEach} samples: ${errors.join(", ")}`;
     return { ourMs: mean(times), peer: label, peerMs: theirs.ms, agrees: true, note };
   },
 });
@@ -96,4 +99,4 @@ const growth = {
   },
 };
 
-export const rows = [...Object.entries(PEERS).map(([peer, label]) => against(peer, label)), growth];
+export const rows = [...PEERS.map(against), growth];

@@ -26,7 +26,9 @@ pub fn draw(pen: &mut Pen<impl Backend>, frame: &Frame) {
         }
     }
     let mut written_to = f64::NEG_INFINITY;
-    for (value, text) in ticks(&panel.x, (((right - left) / 40.0) as usize).max(3)) {
+    // Counts stand under the ticks, so there are no more ticks than counts.
+    let counted = panel.counts.as_ref().and_then(|counts| counts.rows.first()).map(|row| row.values.len());
+    for (value, text) in ticks(&panel.x, counted.unwrap_or((((right - left) / 40.0) as usize).max(3))) {
         let x = crisp(frame.place([value, f64::NAN])[0]);
         if !panel.x.has_bands() {
             pen.line(&[[x, top], [x, bottom]], theme.grid(), 1.0);

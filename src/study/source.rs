@@ -53,7 +53,7 @@ pub const DISTRIBUTION: Parameter = Parameter::new(
     "distribution",
     "Covariate to plot",
     Kind::Column,
-    "The covariate whose distribution a figure shows. By default, the one on which the arms differ most.",
+    "The covariate whose distribution a figure shows. By default, the number on which the arms differ most.",
 )
 .blank("automatic")
 .of_table(Topic::Method);

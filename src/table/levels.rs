@@ -15,8 +15,8 @@ pub const ROWS_PER_LEVEL: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct Levels {
-    /// A factor's in its own order. Otherwise numbers and codes rise, and text follows in alphabetical order, so that
-    /// the order of rows does not matter.
+    /// A factor's in its own order. Otherwise numbers, codes and bands rise, and text follows in alphabetical order, so
+    /// that the order of rows does not matter.
     pub labels: Vec<String>,
     /// For each row asked for, the index of its label or `GAP`.
     pub codes: Vec<u32>,
@@ -75,7 +75,13 @@ impl Levels {
         order.sort_by_cached_key(|&level| {
             let (label, cell) = &levels[level];
             let size = if let Some(Key::Number(size, _)) = Key::of(*cell) { size } else { i64::MAX };
-            (in_factor.get(label.as_str()).copied().unwrap_or(usize::MAX), size, fold(label), label.clone())
+            (
+                in_factor.get(label.as_str()).copied().unwrap_or(usize::MAX),
+                size,
+                band(label),
+                fold(label),
+                label.clone(),
+            )
         });
         (
             Self::in_order(order.into_iter().map(|level| (level, levels[level].0.clone(), levels[level].1)), codes),
@@ -147,4 +153,11 @@ fn distinct<'a>(cells: impl Iterator<Item = Cell<'a>>, most: usize) -> (Vec<Cell
 
 fn recode(codes: &mut [u32], new: &[u32]) {
     codes.iter_mut().filter(|code| **code != GAP).for_each(|code| *code = new[*code as usize]);
+}
+
+/// Where a label such as `<=20`, `20-50` or `(50,65]` starts. Other labels come after all of those.
+fn band(label: &str) -> (u64, bool) {
+    let rest = label.trim_start_matches(['<', '>', '=', '≤', '≥', '(', '[', ' ']);
+    let digits = rest.split(|c: char| !c.is_ascii_digit() && c != '.').next().unwrap_or_default();
+    digits.parse::<f64>().map_or((u64::MAX, true), |start| (start.to_bits(), !label.starts_with(['<', '≤'])))
 }

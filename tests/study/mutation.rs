@@ -68,6 +68,24 @@ const ANALYSES: [(&str, &[&str]); 8] = [
     ("folds", &["1", "2", "2", "2", "2", "3"]),
     ("repeats", &["1"]),
 ];
+/// Each is for [`walk::file`].
+const DESIGNS: [(&str, &[&str]); 15] = [
+    ("treatment", &["a", "a", "dose"]),
+    ("outcome", &["y", "died"]),
+    ("covariates", &["x1,x2", "x1,region", "x3,code,size"]),
+    ("learner", &["logistic", "logistic", "ridge", "auto"]),
+    ("repeats", &["1"]),
+    ("calibrator", &["none", "platt-logit", "beta", "isotonic"]),
+    ("estimator", &["hajek", "aipw", "aipw", "matching", "stratification"]),
+    ("estimand", &["ate", "ate", "att", "ato"]),
+    ("cluster", &["", "", "school", "months"]),
+    ("sampling-weights", &["", "", "size", "code"]),
+    ("sampling-strata", &["", "", "", "block"]),
+    ("where", &["", "", "x1 > 0", "x2 < -0.7", "school < 9"]),
+    ("by", &["", "", "", "region", "x2", "months"]),
+    ("trim", &["", "", "", "0.2"]),
+    ("bootstrap", &["", "", "", "", "", "", "", "20"]),
+];
 const SIMULATIONS: [(&str, &[&str]); 4] = [
     ("n", &["50", "51", "120"]),
     ("replicates", &["1", "2", "3"]),
@@ -150,8 +168,27 @@ fn attempt(index: usize) -> Result<bool, String> {
     if index % 20 == 1 {
         values["bootstrap"] = 21.into();
     }
-    let workspace = Workspace::with_file(damaged_file(stream));
-    let request = Request { with_figures: true, ..request(study, &values, has_file) };
+    judge(request(study, &values, has_file), damaged_file(stream))
+}
+
+fn attempt_design(index: usize) -> Result<bool, String> {
+    let stream = &mut Seed::from_text("designs").child("case", index).stream("changes");
+    let mut values = parameters(stream, &DESIGNS);
+    if values["treatment"] == "dose" {
+        values["arms"] = pick(stream, &["none,low,high", "high,none,low", "none,high"]).into();
+    }
+    if values["outcome"] == "died" {
+        values["time"] = pick(stream, &["none", "months", "code"]).into();
+    }
+    let study = pick(stream, &["ate", "ate", "cate"]);
+    let entries = values.as_object_mut().unwrap();
+    entries
+        .retain(|name, _| study == "ate" || !["estimator", "estimand", "trim", "bootstrap"].contains(&name.as_str()));
+    judge(request(study, &values, true), walk::file()).map_err(|fault| format!("{fault} in {study} {values}"))
+}
+
+fn judge(request: Request, file: Vec<u8>) -> Result<bool, String> {
+    let (workspace, request) = (Workspace::with_file(file), Request { with_figures: true, ..request });
     let Ok(context) = Context::new(&request, &workspace) else { return Ok(false) };
     let Ok(report) = context.run_all() else { return Ok(false) };
     let as_json = json!(report);
@@ -167,25 +204,33 @@ fn attempt(index: usize) -> Result<bool, String> {
     Ok(true)
 }
 
-fn try_cases(first: usize) {
+fn try_cases(attempt: fn(usize) -> Result<bool, String>, cases: impl ExactSizeIterator<Item = usize>) {
     let outcome = |index| std::panic::catch_unwind(|| attempt(index)).unwrap_or(Err("a panic".into()));
-    let (mut reports, mut faults) = (0, Vec::new());
-    for index in (first..10_000).step_by(2) {
+    let (mut reports, mut faults, count) = (0, Vec::new(), cases.len());
+    for index in cases {
         match outcome(index) {
             Ok(has_report) => reports += usize::from(has_report),
             Err(fault) => faults.push(format!("case {index}: {fault}")),
         }
     }
     assert!(faults.is_empty(), "{}", faults[..faults.len().min(20)].join("\n"));
-    assert!((1000..4500).contains(&reports), "both outcomes should be common, but {reports} of 5,000 gave a report");
+    assert!(
+        (count / 5..count * 9 / 10).contains(&reports),
+        "both outcomes should be common, but {reports} of {count} gave a report"
+    );
 }
 
 #[test]
 fn even_cases() {
-    try_cases(0);
+    try_cases(attempt, (0..10_000).step_by(2));
 }
 
 #[test]
 fn odd_cases() {
-    try_cases(1);
+    try_cases(attempt, (1..10_000).step_by(2));
+}
+
+#[test]
+fn designs_in_any_combination() {
+    try_cases(attempt_design, 0..700);
 }

@@ -1,6 +1,6 @@
 //! Different levels never merge, and slips of the keyboard do.
 
-use crate::support::read;
+use crate::support::{read, select, study};
 use postcal::table::{Levels, Table};
 
 fn table(cells: &str) -> Table {
@@ -60,4 +60,13 @@ fn keys_merge_only_across_unicode_forms() {
     let keys = table("Smith|smith|1|1.0|01|12345678901234567890|12345678901234567891|é|e\u{301}").source(1).keys();
     assert_eq!(keys.labels.join("|"), "1|1.0|01|12345678901234567890|12345678901234567891|Smith|smith|é");
     assert_eq!(keys.codes[..9], [5, 6, 0, 1, 2, 3, 4, 7, 7]);
+}
+
+#[test]
+fn bands_of_a_number_rise() {
+    let bands = [">50", "other", "5-20", "<5", "20-50"];
+    let selection = select(study("size", |row| bands[row % 5].into()), "size").unwrap();
+    let variable = &selection.observed.covariates.variables[0];
+    let levels = selection.observed.covariates.measures_of(variable).filter_map(|measure| measure.level);
+    assert_eq!(Vec::from_iter(levels), ["<5", "5-20", "20-50", ">50", "other"]);
 }

@@ -105,10 +105,11 @@ pub fn balance(findings: &Findings) -> Option<Figure> {
 
 pub fn distribution(findings: &Findings, settings: &Settings) -> Option<Figure> {
     let (selection, wanted) = (&findings.analysis.selection, fold(settings.text(&DISTRIBUTION)));
-    let (observed, rank) = (&selection.observed, |line: &Line| {
-        if fold(&line.variable) == wanted { f64::INFINITY } else { line.before.smd.abs().max(0.0) }
-    });
-    let chosen = findings.table_one.iter().rev().max_by(|left, right| rank(left).total_cmp(&rank(right)))?;
+    let observed = &selection.observed;
+    // Table 1 already says all that there is to say of a share.
+    let rank =
+        |line: &Line| (fold(&line.variable) == wanted, !line.is_binary, line.before.smd.abs().max(0.0).to_bits());
+    let chosen = findings.table_one.iter().rev().max_by_key(|line| rank(line))?;
     let lines: Vec<&Line> =
         findings.table_one.iter().filter(|line| line.variable == chosen.variable).take(MOST_ROWS).collect();
     let layer = |arm: usize, mark| {

@@ -25,7 +25,7 @@ pub fn estimates(findings: &Findings) -> Figure {
         ];
         let series = rows.iter().enumerate().map(|(row, &(name, effect))| (name, vec![labelled(effect, row as f64)]));
         let caption = format!(
-            "From {used} rows, {} of them treated. Bars are 95% intervals{source}. Unadjusted is the plain difference of the arms' means.",
+            "From {used} rows, {} of them treated. Bars are 95% intervals{source}. Unadjusted compares the arms as they are.",
             count(findings.rows.treated)
         );
         (
@@ -39,7 +39,8 @@ pub fn estimates(findings: &Findings) -> Figure {
     } else {
         let side = |(side, name): (usize, _)| {
             let contrasts = results.both()[side].contrasts.iter().enumerate();
-            (name, contrasts.map(|(row, each)| labelled(each.contrast.effect, dodged(row, side, 2))).collect())
+            let dot = |effect, row| if side == 0 { effect_dot(effect, row) } else { labelled(effect, row) };
+            (name, contrasts.map(|(row, each)| dot(each.contrast.effect, dodged(row, side, 2))).collect())
         };
         let title = format!("{} against {}", effect_title(selection), arms.labels[0]);
         let caption = format!("From {used} rows. Bars are 95% intervals{source}, each for its own contrast.");

@@ -8,8 +8,6 @@ use crate::figure::sample::{dodged, effect_dot, forest};
 use crate::figure::{Body, Figure};
 use crate::study::ate::{Compared, Comparisons, Findings};
 
-const EFFECT: &str = "Estimated effect";
-
 pub fn verdict_title(verdict: Option<Verdict>) -> &'static str {
     match verdict {
         Some(Verdict::Helped) => "Calibration helped",
@@ -59,16 +57,16 @@ fn dot(compared: &Compared, row: f64) -> Dot {
 pub const AWAITED: [crate::figure::Name; 2] =
     [["calibrators", "Does the calibrator matter?"], ["estimators", "Does the estimator matter?"]];
 
-pub fn comparisons(Comparisons { calibrators, estimators }: &Comparisons) -> [Figure; 2] {
+pub fn comparisons(Comparisons { calibrators, estimators }: &Comparisons, axis: &str) -> [Figure; 2] {
     let dots: Vec<Dot> = calibrators.iter().enumerate().map(|(row, each)| dot(each, row as f64)).collect();
     let (raw, calibrated) = dots.split_at(dots.len().min(1));
     let names = calibrators.iter().map(|each| each.label.clone()).collect();
-    let by_calibrator = forest(EFFECT, names, vec![(RAW, raw.into()), (CALIBRATED, calibrated.into())]);
+    let by_calibrator = forest(axis, names, vec![(RAW, raw.into()), (CALIBRATED, calibrated.into())]);
     let side = |side: usize| {
         estimators.iter().enumerate().map(|(row, each)| dot(each.both()[side], dodged(row, side, 2))).collect()
     };
     let by_estimator = forest(
-        EFFECT,
+        axis,
         estimators.iter().map(|each| each.raw.label.clone()).collect(),
         vec![(RAW, side(0)), (CALIBRATED, side(1))],
     );

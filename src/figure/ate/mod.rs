@@ -36,8 +36,11 @@ pub fn view(findings: &Findings, settings: &Settings) -> View {
         sample::flow(&findings.rows),
     ];
     figures.extend(comparability.into_iter().flatten().map(|figure| figure.section(Section::Comparability)));
-    figures.extend(
-        findings.comparisons.iter().flat_map(methods::comparisons).map(|figure| figure.section(Section::Methods)),
-    );
+    let axis = match &selection.observed.arms.labels[..] {
+        [reference, first, _, ..] => format!("{first} against {reference}"),
+        _ => sample::effect_title(selection).into(),
+    };
+    let comparisons = findings.comparisons.iter().flat_map(|each| methods::comparisons(each, &axis));
+    figures.extend(comparisons.map(|figure| figure.section(Section::Methods)));
     View { headline: Some(sentence::headline(findings)), sentence: sentence::sentence(findings), figures }
 }

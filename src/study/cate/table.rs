@@ -122,10 +122,9 @@ fn description(traits: &[Trait]) -> String {
             return format!("{name} in {:.0}% (others {:.0}%)", 100.0 * mean, 100.0 * others);
         }
         let decimals = (1.0 - libm::log10((mean - others).abs()).floor()).clamp(0.0, 12.0) as usize;
-        format!(
-            "{} {name} (mean {mean:.decimals$}, others {others:.decimals$})",
-            if mean > others { "higher" } else { "lower" }
-        )
+        let way = if mean > others { "higher" } else { "lower" };
+        let [mean, others] = [mean, others].map(|value| format!("{value:.decimals$}").replace('-', "−"));
+        format!("{way} {name} (mean {mean}, others {others})")
     };
     if traits.is_empty() { "no one covariate stands out".into() } else { joined(traits.iter().map(told)) }
 }
