@@ -23,7 +23,7 @@ impl Methods {
         supplied.as_ref().inspect(|column| self.say(format!("Propensity scores were taken from the column {column}.")));
         let subjects = models.learned.iter().map(|(subject, ..)| match subject {
             Subject::Arm => "the chance of each arm (the propensity score)",
-            Subject::BeingSeen => "the chance of having an outcome, given the arm too",
+            Subject::BeingSeen => "the chance of having an outcome in each arm",
             Subject::Outcome => "the outcome under each arm",
             Subject::Hazard(Ending::Event) => "the hazard of the event under each arm",
             Subject::Hazard(Ending::Leaving) => "the hazard of leaving follow-up",
