@@ -277,3 +277,16 @@ test("follow-up is asked about, a notice leads to its control, and a figure has 
   assert.equal(await page.$(inLab(".stale")), null);
   await closeCleanly(page);
 });
+
+test("a file and models too large to be copied at once give the estimate that they must", async () => {
+  const page = await openApp(browser(), "study=ate&learner=logistic&folds=1&estimator=hajek");
+  // The arms are alike in x, and differ in y by 2.125.
+  await page.$eval("postcal-lab", (lab) =>
+    lab.open(new File(["a,y,x\n", "1,12.125,0\n0,10.000,0\n1,13.125,1\n0,11.000,1\n".repeat(140_000)], "long.csv")),
+  );
+  await chooseRoles(page, "a", "y", "x");
+  const { rows, calibrated } = await result(page);
+  assert.equal(rows.used, 560_000);
+  assert.ok(Math.abs(calibrated.estimate - 2.125) < 1e-9);
+  await closeCleanly(page);
+});

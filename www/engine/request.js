@@ -71,7 +71,10 @@ export function encode({ study, values, file, withFigures = false, figures, only
 export const describe = (request) => refusing(() => wasm.describe(encode(request)));
 
 /** @param {number} bytes */
-export const checkFileSize = (bytes) => refusing(() => wasm.checkFileSize(bytes));
+const checkFileSize = (bytes) => refusing(() => wasm.checkFileSize(bytes));
+
+/** Bytes are copied this many at a time, so that no copy keeps the page waiting. */
+export const PART_BYTES = 4 << 20;
 
 let lastFileId = 0;
 
@@ -98,6 +101,21 @@ export class FileInParts {
  * @returns {UserFile}
  */
 export const userFile = (data, name) => Object.assign(inParts(data), { name });
+
+/**
+ * A copy, since a picked file can no longer be read once it is saved again. A worker can start on its first parts at once.
+ * @param {Blob} blob
+ * @param {string} name
+ * @returns {UserFile}
+ */
+export function copiedFile(blob, name) {
+  const file = new FileInParts(blob.size, async (from) => new Uint8Array((await parts[from / PART_BYTES]).slice(0)));
+  const starts = Array.from({ length: Math.ceil(blob.size / PART_BYTES) }, (_, index) => index * PART_BYTES);
+  const parts = starts.map((from) => blob.slice(from, from + PART_BYTES).arrayBuffer());
+  // Whoever asks for a part hears of its failure.
+  Promise.allSettled(parts);
+  return Object.assign(file, { name });
+}
 
 /** @param {unknown} data */
 function inParts(data) {

@@ -21,6 +21,8 @@ export function serve(reply) {
   /** @type {WebAssembly.Memory} */
   let memory;
   let [isLarge, lacksReaders] = [false, false];
+  /** @type {Uint8Array[]} the large outputs of the next call */
+  const held = [];
   /** @param {number} progress */
   const report = (progress) => reply({ progress }, []);
   /** @param {...Uint8Array} inputs */
@@ -41,7 +43,10 @@ export function serve(reply) {
     if (method === "start") setReaders(read);
     if (method === "readers") return void (readers = args[0]);
     if (method === "start" || method === "open") return open(method === "open" ? args[0] : 0);
-    return /** @type {any} */ (engine)[method](...args);
+    if (method === "hold") return (held[args[0]] ??= new Uint8Array(args[1])).set(args[3], args[2]);
+    const outputs = held.splice(0);
+    const whole = (/** @type {unknown} */ entry) => (typeof entry === "number" ? outputs[entry] : entry);
+    return /** @type {any} */ (engine)[method](...args.map((arg) => (Array.isArray(arg) ? arg.map(whole) : arg)));
   };
   return (message) => {
     try {

@@ -15,6 +15,7 @@ export interface UserFile {
   id: number;
   name?: string;
   size: number;
+  /** Workers ask for PART_BYTES at a time, from the start. */
   part(from: number, to: number): Promise<Uint8Array<ArrayBuffer>>;
 }
 
@@ -114,6 +115,7 @@ export interface Message {
     | "readers"
     | "open"
     | "append"
+    | "hold"
     | "preview"
     | "sheets"
     | "fingerprint"

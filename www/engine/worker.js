@@ -1,10 +1,10 @@
 // One worker, from the outside: a call at a time, with the user's file sent ahead of the first that needs it.
 
-import { Refusal } from "./request.js";
+import { PART_BYTES, Refusal } from "./request.js";
 
 /** @import { Message, Platform, Reply, UserFile } from "./types.js" */
 
-const PART_BYTES = 4 << 20;
+const LARGE_OUTPUT_BYTES = 256 << 10;
 const LACKS = { readers: Symbol(), file: Symbol() };
 
 /** A worker stopped in the middle of a call, and cannot be used again. */
@@ -44,7 +44,7 @@ export class EngineWorker {
       await this.#started;
       for (;;) {
         if (file && file.id !== this.fileId) await this.#sendFile(file);
-        const value = await this.#send(message, [], onProgress);
+        const value = await this.#sendInParts(message, onProgress);
         if (value === LACKS.file) this.fileId = undefined;
         else if (value !== LACKS.readers) return value;
         else await this.#send({ method: "readers", args: [await this.#platform.loadReaders()] });
@@ -70,6 +70,26 @@ export class EngineWorker {
       await this.#send({ method: "append", args: [part] }, [part.buffer]);
     }
     this.fileId = file.id;
+  }
+
+  /**
+   * The outputs that a call takes can be hundreds of megabytes. Large ones go ahead of it, and it names them by number.
+   * @param {Message} message
+   * @param {(share: number) => void} [onProgress]
+   */
+  async #sendInParts({ method, args }, onProgress) {
+    /** @type {Uint8Array[]} */
+    const large = [];
+    const numbered = (/** @type {unknown} */ entry) =>
+      entry instanceof Uint8Array && entry.length > LARGE_OUTPUT_BYTES ? large.push(entry) - 1 : entry;
+    const light = args.map((arg) => (Array.isArray(arg) ? arg.map(numbered) : arg));
+    for (const [number, output] of large.entries()) {
+      for (let from = 0; from < output.length; from += PART_BYTES) {
+        const part = output.slice(from, from + PART_BYTES);
+        await this.#send({ method: "hold", args: [number, output.length, from, part] }, [part.buffer]);
+      }
+    }
+    return this.#send({ method, args: light }, [], onProgress);
   }
 
   /**

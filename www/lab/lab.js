@@ -110,6 +110,7 @@ export class Lab {
   }
 
   resume() {
+    if (this.#isActive) return;
     this.#isActive = true;
     this.#refresh();
   }

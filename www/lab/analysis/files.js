@@ -3,7 +3,7 @@
 import { exampleTable } from "#bindings";
 import { pool } from "../../browser/platform.js";
 import { Execution } from "../../engine/execution.js";
-import { Refusal, checkFileSize, describe, userFile } from "../../engine/request.js";
+import { Refusal, copiedFile, describe, userFile } from "../../engine/request.js";
 import { beginsAnalysis, readAnalysis, tableNotices, valuesFor, writeAnalysis } from "../../engine/saved.js";
 import { LabState } from "../state.js";
 import { carry } from "./carry.js";
@@ -36,9 +36,7 @@ export async function openFiles(desk, blobs, options) {
   const table = blobs.find((_, index) => !beginsAnalysis(openings[index]));
   const { data } = desk.stateOf(desk.builtIn.now).description;
   if (analysis && !data.startsWith("table")) throw new Refusal('Open a saved analysis under "Your data".');
-  checkFileSize(table?.size ?? 0);
-  // A copy, since a picked file can no longer be read once it is saved again.
-  const file = table && userFile(await table.arrayBuffer(), table instanceof File ? table.name : "Your table");
+  const file = table && copiedFile(table, table instanceof File ? table.name : "Your table");
   /** @type {Snapshot} */
   let next;
   if (analysis) {
