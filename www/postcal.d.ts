@@ -58,10 +58,13 @@ export interface Report {
   notices: Notice[];
 }
 
-export interface Assessment {
+export interface Effect {
   estimate: Maybe;
   se: Maybe;
   ci: Interval;
+}
+
+export interface Assessment extends Effect {
   means: { control: Maybe; treated: Maybe };
   ici: number;
   brier: number;
@@ -72,11 +75,56 @@ export interface Assessment {
   effectiveSize: { control: Maybe; treated: Maybe };
 }
 
-export interface Analysed extends Assessment {
+export type Ratio = { estimate: number; ci: Interval } | null;
+
+/** An arm against the reference. */
+export interface Contrast extends Effect {
   /** For a 0/1 outcome. */
-  riskRatio?: { estimate: number; ci: Interval } | null;
-  oddsRatio?: { estimate: number; ci: Interval } | null;
+  riskRatio?: Ratio;
+  oddsRatio?: Ratio;
+  /** With `time`. */
+  restrictedMean?: Effect;
+  hazardRatio?: Ratio;
+}
+
+export interface Analysed extends Assessment, Contrast {
+  arms: { arm: string; mean: Maybe; se: Maybe; ci: Interval }[];
+  contrasts: (Contrast & { arm: string })[];
   eValue: { estimate: number; interval: Maybe } | null;
+  /** With `time`. */
+  curves?: { arm: string; points: { time: number; survival: Maybe; ci: Interval; atRisk: number }[] }[];
+}
+
+export interface Rows {
+  read: number;
+  /** Those that the estimate is for. */
+  used: number;
+  treated: number;
+  /** Those used that have no outcome. */
+  lost: number;
+  excluded: { reason: string; rows: number }[];
+  /** The kinds of row that were left out because `arm` never occurs among them. */
+  restricted: { conditions: string; rows: number; arm: string; columns: string[] }[];
+  sampling?: { cluster: string | null; units: number; strata: number };
+}
+
+export interface ByGroup {
+  column: string;
+  groups: (Effect & { level: string; n: number; contrasts: (Effect & { arm: string })[]; maxSmd: Maybe })[];
+  /** Of the test that the groups' effects are equal. */
+  statistic: Maybe;
+  pValue: Maybe;
+}
+
+/** A number, or one level of a category. `means` and `sds` have an entry for each arm. */
+export interface TableOneLine extends Record<
+  "before" | "after",
+  { means: Maybe[]; sds: Maybe[]; smd: Maybe; varianceRatio: Maybe }
+> {
+  variable: string;
+  label: string;
+  level: string | null;
+  missing: number;
 }
 
 export type Verdict = "helped" | "no-difference" | "hurt";
@@ -89,9 +137,11 @@ export interface Change {
 }
 
 export interface AteReport extends Report {
-  rows: { read: number; used: number; treated: number };
+  rows: Rows;
   crude: number;
-  verdict: Verdict;
+  horizon?: number;
+  /** Null with no calibrator. */
+  verdict: Verdict | "unchecked" | null;
   evidence: {
     heldOutBrier: Change;
     heldOutIci: [raw: number, calibrated: number];
@@ -100,6 +150,8 @@ export interface AteReport extends Report {
   };
   raw: Analysed;
   calibrated: Analysed;
+  by?: ByGroup;
+  tableOne: TableOneLine[];
   resamples: number;
 }
 
@@ -124,10 +176,25 @@ export interface SimulationReport<Label> extends Report {
   })[];
 }
 
+export interface Subgroup extends Effect {
+  from: number;
+  to: number;
+  n: number;
+  estimate: number;
+  description?: string;
+  traits?: { variable: string; level: string | null; mean: number; meanOfOthers: number; smd: number }[];
+}
+
 export interface CateReport extends Report {
-  blp: { intercept: number; slope: Maybe; slopeSe: Maybe; pValue: Maybe };
+  blp: { intercept: number; slope: Maybe; slopeSe: Maybe; slopeCi: Interval | null; pValue: Maybe };
   isotonic: { steps: { from: number; to: number; value: number; n: number }[] };
-  subgroups: { from: number; to: number; n: number; estimate: number; ci: Interval }[];
+  subgroups: Subgroup[];
+  average: Subgroup;
+  targeting: { autoc: Effect; qini: Effect; curve: { share: number; toc: Effect; qini: Effect }[] };
+  /** On a table. */
+  rows?: Rows;
+  horizon?: number;
+  by?: ByGroup;
   /** When simulated. */
   mse?: { raw: Maybe; blp: Maybe; isotonic: Maybe; smooth: Maybe };
 }
