@@ -7,7 +7,6 @@ use crate::table::names::Heading;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-const MOST_ROWS: usize = 200;
 const MOST_ROWS_BELOW: usize = 2;
 
 /// What the rows of data look like.
@@ -18,7 +17,6 @@ struct Shape {
 }
 
 pub fn find(rows: &[Row]) -> Result<Layout, TableError> {
-    let rows = &rows[..rows.len().min(MOST_ROWS)];
     if rows.len() < 2 {
         return Err(TableError::Empty);
     }

@@ -14,7 +14,7 @@ use super::names::Heading;
 use super::{ReadOptions, TableError};
 
 /// How many of the first rows the layout is judged from.
-pub const SAMPLE_ROWS: usize = 500;
+pub const SAMPLE_ROWS: usize = 200;
 
 pub struct Layout {
     pub headings: Vec<Heading>,
