@@ -105,7 +105,7 @@ export interface Rows {
   excluded: { reason: string; rows: number }[];
   /** The kinds of row that were left out because `arm` never occurs among them. */
   restricted: { conditions: string; rows: number; arm: string; columns: string[] }[];
-  sampling?: { cluster: string | null; units: number; strata: number };
+  sampling?: { cluster?: string; units: number; strata: number };
 }
 
 export interface ByGroup {
