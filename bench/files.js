@@ -23,9 +23,9 @@ export function file(name, write) {
 }
 
 /** Twenty covariates and an outcome, each with six significant digits. The effect is 1. @param {number} rowCount */
-export const numbersFile = (rowCount) =>
-  file(`numbers-${rowCount}.csv`, (path) => {
-    const { columns, treatment, outcome } = dense(rowCount, 20);
+export const numbersFile = (rowCount, noise = 1) =>
+  file(`numbers-${rowCount}-${noise}.csv`, (path) => {
+    const { columns, treatment, outcome } = dense(rowCount, 20, noise);
     const numbers = [outcome.map((y, row) => y + treatment[row]), ...columns];
     const line = (/** @type {number} */ row) =>
       `${treatment[row]},${numbers.map((column) => column[row].toPrecision(6))}\n`;

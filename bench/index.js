@@ -11,6 +11,7 @@ run(process.execPath, ["scripts/build.js"]);
 const suites = [
   await import("./studies.js"),
   await import("./survival.js"),
+  await import("./rivals.js"),
   await import("./reading.js"),
   await import("./learners/index.js"),
 ];

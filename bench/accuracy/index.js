@@ -1,11 +1,12 @@
 // Prints the tables of docs/accuracy.md and docs/reproduction.md. Run `npm run build` first.
 //
 // Usage: node bench/accuracy/index.js [NAME...] [--samples COUNT] [--instances FOLDER] [--preset quick|paper]
+//        [--fit in-sample] [--method JSON]
 
 import { parseArgs } from "node:util";
 import { acic, seeds, shapes, simple } from "./defaults.js";
 import { effects, learned, subgroups } from "./effects.js";
-import { instances, paper } from "./instances.js";
+import { calibrators, instances, paper } from "./instances.js";
 import { intervals } from "./intervals.js";
 import { verdict } from "./verdict.js";
 
@@ -14,11 +15,17 @@ import { verdict } from "./verdict.js";
 /** @type {Record<string, Measure>} */
 const SIMULATED = { simple, acic, shapes, seeds, intervals, verdict, effects, subgroups, learned };
 /** @type {Record<string, Measure>} */
-const MEASURES = { ...SIMULATED, instances, paper };
+const MEASURES = { ...SIMULATED, instances, paper, calibrators };
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { samples: { type: "string" }, instances: { type: "string" }, preset: { type: "string" } },
+  options: {
+    samples: { type: "string" },
+    instances: { type: "string" },
+    preset: { type: "string" },
+    fit: { type: "string" },
+    method: { type: "string" },
+  },
 });
 const names = positionals.length ? positionals : Object.keys(values.instances ? MEASURES : SIMULATED);
 const unknown = names.find((name) => !Object.hasOwn(MEASURES, name));

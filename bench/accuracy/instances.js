@@ -2,10 +2,11 @@
 
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { userFile } from "../../www/engine/request.js";
 import { mean } from "../learners/tables.js";
-import { inTurn, judged, postcal } from "./support.js";
+import { inTurn, judged, postcal, reusingFits } from "./support.js";
 
-/** @import { Effect, Measure } from "./support.js" */
+/** @import { Effect, Measure, Values } from "./support.js" */
 
 /** @param {Buffer} bytes */
 const lines = (bytes) => bytes.toString().trim().split(/\r?\n/);
@@ -21,33 +22,58 @@ function readInstances(folder) {
     const names = header.map((name) => name.replace(/[".]/g, ""));
     const [z, y0, y1] = ["z", "y0", "y1"].map((name) => rows.map((row) => Number(row[names.indexOf(name)])));
     const observed = ["z,y", ...z.map((arm, row) => `${arm},${(arm ? y1 : y0)[row]}`)];
-    return { name, data, observed, truth: mean(y1) - mean(y0), hasPropensity: names.includes("e") };
+    return {
+      name,
+      data,
+      file: userFile(data, name),
+      observed,
+      truth: mean(y1) - mean(y0),
+      hasPropensity: names.includes("e"),
+    };
   });
 }
 
-/** `ate` at its defaults, given only the covariates, z and y. @type {Measure} */
-export async function* instances({ instances: folder }) {
+/** `ate`, given only the covariates, z and y. @type {Measure} */
+export async function* instances({ instances: folder, method = "{}" }) {
   const covariates = lines(readFileSync(new URL("../../data/acic/x.csv", import.meta.url)));
   /** @type {[Effect, number][]} */
   const pairs = [];
   for (const { name, observed, truth } of readInstances(folder)) {
     const data = Buffer.from(covariates.map((line, row) => `${line},${observed[row]}`).join("\n"));
-    const { calibrated } = await postcal("ate", { data, treatment: "z", outcome: "y", covariates: "*" });
+    const { calibrated } = await postcal("ate", {
+      data,
+      treatment: "z",
+      outcome: "y",
+      covariates: "*",
+      ...JSON.parse(method),
+    });
     pairs.push([calibrated, truth]);
     yield { instance: name, ...judged(pairs.slice(-1)) };
   }
   yield { instance: "all", ...judged(pairs) };
 }
 
-/** @param {string} scores @param {number[][]} errors Raw and calibrated, in each instance. */
-function compared(scores, errors) {
-  const [raw, platt] = [0, 1].map((side) => mean(errors.map((pair) => pair[side])).toPrecision(3));
+const LEARNERS = ["logistic", "lasso", "ridge", "forest", "boosting"];
+const FITS = { "in-sample": { folds: 1 }, "out of fold": {} };
+
+/** @type {(error: number) => string} */
+const rounded = (error) => (error < 100 ? error.toPrecision(3) : "over 100");
+
+/** The absolute error with raw scores, and with calibrated ones. @param {Values} values */
+async function learnedErrors({ learner, ...values }) {
+  const [{ raw, calibrated }] = (await reusingFits("learners", { ...values, learner, learners: learner })).groups;
+  return [raw, calibrated].map(({ meanAbsError }) => meanAbsError ?? Infinity);
+}
+
+/** @param {string} scores @param {string} fit @param {number[][]} errors Raw and calibrated, in each instance. */
+function compared(scores, fit, errors) {
+  const [raw, platt] = [0, 1].map((side) => rounded(mean(errors.map((pair) => pair[side]))));
   const helped = errors.filter(([before, after]) => after < before).length;
-  return { scores, raw, Platt: platt, helped: `${helped} of ${errors.length}` };
+  return { scores, fit, raw, Platt: platt, helped: `${helped} of ${errors.length}` };
 }
 
 /** Platt scaling and Horvitz-Thompson, learner by learner. @type {Measure} */
-export async function* paper({ instances: folder, preset = "paper" }) {
+export async function* paper({ instances: folder, preset = "paper", fit: only }) {
   const all = readInstances(folder);
   if (all.every((instance) => instance.hasPropensity)) {
     const method = { treatment: "z", outcome: "y", score: "e", calibrator: "platt", estimator: "horvitz-thompson" };
@@ -55,13 +81,35 @@ export async function* paper({ instances: folder, preset = "paper" }) {
       const { raw, calibrated } = await postcal("ate", { ...method, data });
       return [raw, calibrated].map(({ estimate }) => Math.abs(estimate - truth));
     });
-    yield compared("true", errors);
+    yield compared("true", "", errors);
   }
-  for (const learner of ["logistic", "lasso", "ridge", "forest", "boosting"]) {
-    const errors = await inTurn(all, async ({ data }) => {
-      const [{ raw, calibrated }] = (await postcal("learners", { data, preset, learner, learners: learner })).groups;
-      return [raw, calibrated].map(({ meanAbsError }) => meanAbsError ?? Infinity);
-    });
-    yield compared(learner, errors);
+  for (const [fit, values] of Object.entries(FITS).filter(([fit]) => fit === (only ?? fit))) {
+    for (const learner of LEARNERS) {
+      yield compared(
+        learner,
+        fit,
+        await inTurn(all, ({ file }) => learnedErrors({ data: file, preset, learner, ...values })),
+      );
+    }
+  }
+}
+
+/** Each calibrator's median absolute error with Hájek weighting, and how often that error fell. @type {Measure} */
+export async function* calibrators({ instances: folder, preset = "quick" }) {
+  const [all, names] = [readInstances(folder), ["platt", "platt-logit", "beta", "isotonic", "balance"]];
+  const median = (/** @type {number[]} */ errors) => rounded(errors.sort((x, y) => x - y)[errors.length >> 1]);
+  for (const [fit, values] of Object.entries(FITS)) {
+    for (const learner of LEARNERS) {
+      const method = { preset, learner, estimator: "hajek", ...values };
+      const results = await inTurn(all, ({ file }) =>
+        inTurn(names, (calibrator) => learnedErrors({ ...method, data: file, calibrator })),
+      );
+      const cell = (/** @type {number} */ at) => {
+        const helped = results.filter((pairs) => pairs[at][1] < pairs[at][0]).length;
+        return `${median(results.map((pairs) => pairs[at][1]))} (${Math.round((100 * helped) / all.length)}%)`;
+      };
+      const raw = median(results.map(([[error]]) => error));
+      yield { learner, fit, raw, ...Object.fromEntries(names.map((name, at) => [name, cell(at)])) };
+    }
   }
 }

@@ -1,10 +1,14 @@
 // What the accuracy tables share.
 
+import { OutputCache } from "../../www/engine/cache.js";
+import { Execution } from "../../www/engine/execution.js";
+import { Pool } from "../../www/engine/pool.js";
 import { run } from "../../www/node/index.js";
+import { platform } from "../../www/node/platform.js";
 import { mean } from "../learners/tables.js";
 
 /**
- * @typedef {{ samples?: number, instances?: string, preset?: string }} Options
+ * @typedef {{ samples?: number, instances?: string, preset?: string, fit?: string, method?: string }} Options
  * @typedef {(options: Options) => AsyncIterable<Record<string, string | number>>} Measure The rows of one table.
  * @typedef {Record<string, any>} Values
  * @typedef {{ estimate: number, ci: [number, number] }} Effect
@@ -12,6 +16,21 @@ import { mean } from "../learners/tables.js";
 
 /** @type {(study: string, values: Values) => Promise<any>} */
 export const postcal = (study, values) => run(/** @type {any} */ (study), { workers: 1, ...values });
+
+const [pool, cache] = [new Pool(platform), new OutputCache()];
+
+/**
+ * The same, but keeping recent fits as the page does. Its `data` comes from `userFile`.
+ * @type {(study: string, values: Values) => Promise<any>}
+ */
+export async function reusingFits(study, { data: file, ...values }) {
+  await platform.load();
+  const request = { study, values: { workers: 1, ...values }, file, withFigures: false };
+  const execution = new Execution(pool, request, { signal: new AbortController().signal, cache });
+  await execution.lead();
+  await execution.stream();
+  return JSON.parse((await execution.summarize()).report);
+}
 
 /**
  * @template T, U

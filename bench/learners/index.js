@@ -63,8 +63,6 @@ const DEEP_BOOSTING = {
 const PATHS = [
   { name: "lasso path", learner: "lasso", binary: true },
   { name: "ridge path", learner: "ridge", binary: true },
-  { name: "lasso path, continuous", learner: "lasso", binary: false },
-  { name: "ridge path, continuous", learner: "ridge", binary: false },
 ];
 
 /** @param {number} trees in a forest @returns {Job[]} */
@@ -78,11 +76,9 @@ const tunedJobs = (trees) => [
 ];
 
 const SUITES = [
-  { name: "ACIC 4,802 × 79", make: acic, folds: STRIDE, jobs: [...tunedJobs(100), LOGISTIC], target: 2 },
-  { name: "50,000 × 20", make: () => dense(50_000, 20), folds: 1, jobs: [...tunedJobs(40), LOGISTIC], target: 2 },
+  { name: "ACIC 4,802 × 79", make: acic, folds: STRIDE, jobs: tunedJobs(100), target: 2 },
+  { name: "50,000 × 20", make: () => dense(50_000, 20), folds: 1, jobs: tunedJobs(40), target: 2 },
   { name: "1,000,000 × 20", make: () => dense(1_000_000, 20), folds: 1, jobs: [DEEP_BOOSTING, LOGISTIC] },
-  { name: "200 × 2,000", make: () => dense(200, 2000), folds: 1, jobs: PATHS },
-  { name: "10,000 × 400", make: () => dense(10_000, 400), folds: 1, jobs: [LOGISTIC] },
 ];
 
 /** @param {any} fold @param {Job} job @param {PeerResult} peer @returns {Float64Array | undefined} */

@@ -37,7 +37,7 @@ function standardized(values) {
  * @param {number[]} drivers The six columns that matter.
  * @returns {Table}
  */
-function withTargets(columns, drivers) {
+function withTargets(columns, drivers, noise = 1) {
   const uniform = uniforms(2016);
   const [a, b, c, d, e, f] = drivers.map((index) => standardized(columns[index % columns.length]));
   const signal = a.map(
@@ -46,7 +46,7 @@ function withTargets(columns, drivers) {
   return {
     columns,
     treatment: signal.map((logOdds) => Number(uniform() < 1 / (1 + Math.exp(-logOdds)))),
-    outcome: signal.map((value) => value + normal(uniform)),
+    outcome: signal.map((value) => value + noise * normal(uniform)),
   };
 }
 
@@ -70,9 +70,9 @@ export function acic() {
  * @param {number} rowCount
  * @param {number} width
  */
-export function dense(rowCount, width) {
+export function dense(rowCount, width, noise = 1) {
   const uniform = uniforms(42);
   const factor = Array.from({ length: rowCount }, () => normal(uniform));
   const columns = Array.from({ length: width }, () => factor.map((shared) => 0.5 * shared + normal(uniform)));
-  return withTargets(columns, [0, 1, 2, 3, 4, 5]);
+  return withTargets(columns, [0, 1, 2, 3, 4, 5], noise);
 }

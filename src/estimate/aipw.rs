@@ -1,6 +1,6 @@
 //! The doubly robust score: an outcome model, plus the weighted residual of the row's own arm.
 
-use super::{Estimator, FROM_INFLUENCE, Input, Outcome, Prose, Step, hajek};
+use super::{Estimator, FROM_INFLUENCE, Input, Outcome, Prose, Step, hajek, refitted};
 use crate::citation::Citation;
 use crate::numeric::summary::weighted_mean;
 use crate::numeric::vector::{map_lanes, sum, times};
@@ -26,8 +26,10 @@ pub const AIPW: Estimator = Estimator {
             "Bang H, Robins JM. Doubly robust estimation in missing data and causal inference models. Biometrics 2005;61:962-973.",
         )),
     },
-    script: |_| SCRIPT.into(),
-    columns: |_, _, outcome| model_columns(outcome),
+    script,
+    columns: |input, weighting, outcome| {
+        [model_columns(outcome), refitted::columns(input, weighting, outcome)].concat()
+    },
 };
 
 pub const SCRIPT: [Step; 7] = [
@@ -39,6 +41,11 @@ pub const SCRIPT: [Step; 7] = [
     ("weighted", "a * w * residual / sum(a * w)"),
     ("population", "h * (mu - modelled) / sum(h)"),
 ];
+
+fn script(input: &Input) -> Vec<Step> {
+    let before = if refitted::limits_weights(input) { &refitted::LIMITING[..] } else { &[] };
+    [before, &SCRIPT, if input.modelled.is_refitted() { &refitted::INFLUENCE } else { &[] }].concat()
+}
 
 pub fn model_columns(outcome: &Outcome) -> Vec<(String, Vec<f64>)> {
     outcome.models.iter().enumerate().map(|(arm, model)| (format!("mu{arm}"), model.clone())).collect()
@@ -58,7 +65,8 @@ pub fn with_realised_population(input: &Input, weighting: Weighting) -> Weightin
 }
 
 pub fn means(input: &Input, weighting: &Weighting, outcome: &Outcome) -> Vec<f64> {
-    let corrections = hajek::weighted_means(input.arms(), &weighting.weights, &outcome.residuals(input.observed()));
+    let weights = refitted::limited(input, &weighting.weights);
+    let corrections = hajek::weighted_means(input.arms(), &weights, &outcome.residuals(input.observed()));
     outcome
         .models
         .iter()
@@ -69,6 +77,7 @@ pub fn means(input: &Input, weighting: &Weighting, outcome: &Outcome) -> Vec<f64
 
 pub fn linearise(input: &Input, weighting: &Weighting, outcome: &Outcome) -> Vec<Linearised> {
     let mut parts = hajek::linearise_means(input.arms(), &weighting.weights, &outcome.residuals(input.observed()));
+    outcome.refitted.iter().for_each(|own| refitted::linearise(input, weighting, own, &mut parts));
     let size = sum(&weighting.population);
     for (part, model) in parts.iter_mut().zip(&outcome.models) {
         let mean = weighted_mean(model, &weighting.population);
@@ -81,16 +90,11 @@ pub fn linearise(input: &Input, weighting: &Weighting, outcome: &Outcome) -> Vec
 /// `normalised`, each arm's weights add up to the population, so that the readings' mean is the estimate of [`means`].
 pub fn pseudo_outcomes(input: &Input, weighting: &Weighting, outcome: &Outcome, normalised: bool) -> Vec<f64> {
     let (arms, size) = (input.arms(), sum(&weighting.population));
-    let totals = arms.totals(&weighting.weights);
+    let weights = refitted::limited(input, &weighting.weights);
+    let totals = arms.totals(&weights);
     let [first, second] = [0, 1].map(|arm| if normalised { size / totals[arm] } else { 1.0 });
-    let columns = [
-        arms.indicator(1),
-        &weighting.weights,
-        &weighting.population,
-        &outcome.values,
-        &outcome.models[0],
-        &outcome.models[1],
-    ];
+    let columns =
+        [arms.indicator(1), &weights, &weighting.population, &outcome.values, &outcome.models[0], &outcome.models[1]];
     map_lanes(columns, |[a, w, h, y, mu0, mu1]| {
         mu1 - mu0 + w / h * (a * second * (y - mu1) - (1.0 - a) * first * (y - mu0))
     })

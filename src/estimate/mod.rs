@@ -6,6 +6,7 @@ mod horvitz_thompson;
 mod matching;
 mod method;
 mod modelled;
+pub mod refitted;
 mod stratification;
 pub mod survival;
 

@@ -1,7 +1,8 @@
 //! A sample with its outcome models: all that an estimator needs besides the chances.
 
+use super::hajek::weighted_means;
 use super::survival::{self, Survival};
-use crate::learn::correct;
+use crate::learn::Refit;
 use crate::numeric::regression::{self, Family};
 use crate::sample::Observed;
 use std::borrow::Cow;
@@ -27,6 +28,14 @@ pub struct Outcome {
     pub models: Vec<Vec<f64>>,
     /// The models' in-sample terms per row, where the interval is to allow for a small sample.
     pub leverage: Option<f64>,
+    pub refitted: Option<Refitted>,
+}
+
+/// The regression that was added to the models, and their out-of-fold residuals before it, centred in each arm.
+#[derive(Clone)]
+pub struct Refitted {
+    pub refit: Rc<Refit>,
+    pub held_out: Vec<f64>,
 }
 
 /// What is averaged under each arm.
@@ -41,10 +50,23 @@ pub enum Quantity {
 }
 
 impl Outcome {
-    /// With the last least-squares step of the `auto` learner.
-    pub fn corrected(mut self, observed: &Observed) -> Self {
-        self.leverage = (!self.models.is_empty()).then(|| correct(&mut self.models, &self.values, observed));
-        self
+    /// Adds a regression of the residuals to the models.
+    fn add_fit(&mut self, refit: &Refit, observed: &Observed) {
+        let ((low, high), additions) = (observed.response.mean_range(), refit.fit(&self.residuals(observed)));
+        for (value, addition) in self.models.iter_mut().flatten().zip(additions.into_iter().flatten()) {
+            *value = (*value + addition).clamp(low, high);
+        }
+    }
+
+    /// The last step of the `auto` learner.
+    fn refit(&mut self, refit: &Rc<Refit>, observed: &Observed) {
+        let mut held_out = self.residuals(observed);
+        let centres = weighted_means(&observed.arms, &observed.weights_if_seen(), &held_out);
+        for (row, residual) in held_out.iter_mut().enumerate() {
+            *residual = if observed.response.is_seen(row) { *residual - centres[observed.arms.of(row)] } else { 0.0 };
+        }
+        self.add_fit(refit, observed);
+        (self.leverage, self.refitted) = (Some(0.0), Some(Refitted { refit: refit.clone(), held_out }));
     }
 
     /// Each row's value less its own arm's model.
@@ -65,29 +87,38 @@ impl Outcome {
         let (terms, fewest) = (columns.len() + 1, rows.iter().map(Vec::len).min().unwrap_or(0));
         if fewest < LEAST_ROWS_PER_TERM * terms {
             let models = vec![vec![0.0; row_count]; arms.count()];
-            return Self { values: self.values.clone(), models, leverage: None }.corrected(observed);
+            let refit = Refit::linear(observed);
+            let mut linear =
+                Self { values: self.values.clone(), models, leverage: Some(refit.leverage), refitted: None };
+            linear.add_fit(&refit, observed);
+            return linear;
         }
         let weights = sampling.unequal_weights().map(|weights| &weights[..]);
         let fit =
             |rows: &Vec<u32>| regression::fit_weighted(Family::Continuous, &columns, &self.values, Some(rows), weights);
         let models = rows.iter().map(|rows| fit(rows).values(&columns, row_count)).collect();
-        Self { values: self.values.clone(), models, leverage: Some(terms as f64 / fewest as f64) }
+        Self { values: self.values.clone(), models, leverage: Some(terms as f64 / fewest as f64), refitted: None }
     }
 }
 
 impl Modelled {
     pub fn new(observed: Rc<Observed>, models: Vec<Vec<f64>>) -> Self {
-        let outcome = Outcome { values: observed.response.values.clone(), models, leverage: None };
+        let outcome = Outcome { values: observed.response.values.clone(), models, ..Outcome::default() };
         Self { survival: Survival::new(&observed), observed, outcome, linear: OnceCell::new() }
     }
 
-    /// With the last least-squares step of the `auto` learner.
-    pub fn corrected(mut self) -> Self {
-        self.outcome = self.outcome.corrected(&self.observed);
-        for outcome in self.survival.iter_mut().flat_map(|survival| &mut survival.transformed) {
-            *outcome = std::mem::take(outcome).corrected(&self.observed);
+    /// With the last step of the `auto` learner. The risks at all times share the terms of that at the horizon.
+    pub fn refitted(mut self) -> Self {
+        let refit = Rc::new(Refit::new(&self.observed, &self.outcome(Quantity::Mean, true, &[]).values));
+        let transformed = self.survival.iter_mut().flat_map(|survival| &mut survival.transformed);
+        for outcome in transformed.chain([&mut self.outcome]).filter(|outcome| !outcome.models.is_empty()) {
+            outcome.refit(&refit, &self.observed);
         }
         self
+    }
+
+    pub fn is_refitted(&self) -> bool {
+        self.has_models() && self.outcome(Quantity::Mean, true, &[]).refitted.is_some()
     }
 
     pub fn has_models(&self) -> bool {

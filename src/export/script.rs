@@ -227,6 +227,10 @@ impl Script<'_> {
                 format!("min(freedom, (spread0 + spread{other}) ** 2 / ({} + {}))", uncertainty(0), uncertainty(other)),
             );
         }
+        for other in observed.arms.all().skip(1).filter(|_| self.adjusted.minds_tails()).collect::<Vec<_>>() {
+            self.set("squares", format!("(influence{other} - influence0) ** 2"));
+            self.set("freedom", "min(freedom, sum(squares) ** 2 / sum(squares ** 2))");
+        }
         self.set("half", "student(max(freedom, 1)) * variance ** 0.5");
         if self.adjusted.route() == Route::Imbalance && draws.is_empty() {
             self.set("bias", format!("abs(bias{arm} - bias0)"));

@@ -1,9 +1,9 @@
 //! An estimator applied to one set of chances: its estimates, and the influence values that allow for every fit.
 
-use super::small_sample::{Widening, unseen_variances};
+use super::small_sample::{Widening, tail_freedom, unseen_variances};
 use super::{Effect, Influences, Scale};
 use crate::estimate::survival::cox;
-use crate::estimate::{Input, IntervalFor, Outcome, Quantity, aipw, hajek};
+use crate::estimate::{Input, IntervalFor, Outcome, Quantity, aipw, hajek, refitted};
 use crate::numeric::vector::{add_scaled, times};
 use crate::sample::{Groups, Observed};
 use crate::weigh::{Linearised, Origin, Weighting};
@@ -33,6 +33,7 @@ impl<'a> Adjusted<'a> {
         match self.input.propensity.arm.origin {
             _ if !estimator.inverts_scores => Route::Fixed,
             Origin::Learned if !estimator.needs_outcome_models => Route::Imbalance,
+            Origin::Learned if self.input.modelled.is_refitted() => Route::Fixed,
             _ => Route::Stacked,
         }
     }
@@ -94,7 +95,7 @@ impl<'a> Adjusted<'a> {
     /// Of each arm's mean.
     pub fn influences(&self, quantity: Quantity) -> Influences {
         let Input { method, modelled, .. } = self.input;
-        let (outcome, weights) = (self.outcome(quantity), &self.weighting.weights);
+        let (outcome, weights) = (self.outcome(quantity), &refitted::limited(&self.input, &self.weighting.weights));
         let mut all = Influences::new(self.input.means(self.weighting, &outcome), Vec::new());
         let parts = if self.route() == Route::Imbalance {
             let (means, parts) = self.with_linear_models(&outcome);
@@ -107,7 +108,7 @@ impl<'a> Adjusted<'a> {
         for (arm, part) in parts.into_iter().enumerate() {
             let mut rows = self.indirect(&outcome, arm, &part);
             match &widening {
-                Some(widening) => add_scaled(&mut rows, 1.0, &times(&part.weighted, &widening.factors)),
+                Some(widening) => add_scaled(&mut rows, 1.0, &times(&part.weighted, &widening.factors(arm))),
                 None => add_scaled(&mut rows, 1.0, &part.weighted),
             }
             add_scaled(&mut rows, f64::from(self.counts_population()), &part.population);
@@ -119,7 +120,15 @@ impl<'a> Adjusted<'a> {
             .as_ref()
             .and_then(|survival| if let Quantity::RiskAt(at) = quantity { Some(survival.times[at]) } else { None });
         let unseen_variances = unseen_variances(&modelled.observed, weights, end);
-        Influences { unseen_variances, freedom: widening.map_or(f64::INFINITY, |widening| widening.freedom), ..all }
+        let freedom = widening.map_or(f64::INFINITY, |widening| widening.freedom);
+        let freedom = if self.minds_tails() { freedom.min(tail_freedom(&all.rows)) } else { freedom };
+        Influences { unseen_variances, freedom, ..all }
+    }
+
+    /// Whether the degrees of freedom allow for an amount's long tail, as the default method's do.
+    pub fn minds_tails(&self) -> bool {
+        let Input { method, modelled, .. } = self.input;
+        method.estimator.needs_outcome_models && modelled.is_refitted() && !modelled.observed.response.is_event()
     }
 
     /// Of each later arm's log hazard ratio against the reference. `None` without follow-up times.

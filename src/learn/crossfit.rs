@@ -212,7 +212,7 @@ fn checked_fold_count(fitting: &Fitting, model: &Model) -> Result<usize, LearnEr
     let (companies, _) = model.sampling.companies(&model.arms, &Vec::from_iter(0..model.row_count() as u32));
     let most = companies.len().min(MAX_FOLDS);
     match fitting.fold_count(model.row_count()) {
-        1 if fitting.learner != Learner::Logistic => Err(LearnError::InSample),
+        1 if fitting.learner != Learner::Logistic && !fitting.may_overfit => Err(LearnError::InSample),
         folds if fitting.folds.is_none() => Ok(folds.min(most)),
         folds if (1..=most).contains(&folds) => Ok(folds),
         folds => Err(LearnError::Folds { folds, most }),

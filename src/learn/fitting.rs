@@ -27,8 +27,10 @@ pub enum Preset {
 pub struct Fitting {
     pub learner: Learner,
     pub preset: Preset,
-    /// 1 is in-sample, for [`Learner::Logistic`] only.
+    /// 1 is in-sample.
     pub folds: Option<usize>,
+    /// Whether learners other than [`Learner::Logistic`] may be in-sample. No interval allows for that.
+    pub may_overfit: bool,
     pub inner_folds: Option<usize>,
     /// How often to draw the folds afresh. Each row's predictions are averaged.
     pub repeats: Option<usize>,
@@ -46,6 +48,7 @@ impl Fitting {
             learner,
             preset: Preset::Quick,
             folds: None,
+            may_overfit: false,
             inner_folds: None,
             repeats: None,
             trees: Vec::new(),
@@ -76,6 +79,8 @@ impl Fitting {
 
     pub(super) fn fold_count(&self, row_count: usize) -> usize {
         self.folds.unwrap_or(match (self.preset, row_count) {
+            // Its members would not use the further rows.
+            (Preset::Quick, 60_001..) if self.learner == Learner::Auto => 2,
             (Preset::Quick, 200_001..) => 2,
             (Preset::Quick, _) => 5,
             _ => 10,
@@ -88,9 +93,10 @@ impl Fitting {
 
     /// In a small sample the draw of the folds moves the estimate, and repeats cost little.
     pub(super) fn repeat_count(&self, row_count: usize, column_count: usize) -> usize {
-        const CELL_BUDGET: usize = 1_000_000;
+        const CELL_BUDGET: usize = 100_000;
         // Each column and each row has a cost of its own, besides that of its cells.
-        let affordable = || (CELL_BUDGET / ((row_count + 500) * (column_count + 10))).clamp(1, 10);
+        let cells = (row_count + 50) * (column_count + 10);
+        let affordable = || (CELL_BUDGET / cells).clamp(if cells < 5 * CELL_BUDGET { 2 } else { 1 }, 8);
         self.repeats.unwrap_or_else(|| if self.learner == Learner::Auto { affordable() } else { 1 }).max(1)
     }
 }

@@ -12,13 +12,14 @@ mod model;
 pub mod penalized;
 mod problem;
 mod prose;
+mod series;
 mod splines;
 pub mod stack;
 mod target;
 mod tree;
 mod tuning;
 
-pub use auto::correct;
+pub use auto::Refit;
 pub use crossfit::{CrossFit, Fitted, Piece};
 pub use fitting::{Fitting, LearnError, Learner, Preset};
 pub use grid::Setting;

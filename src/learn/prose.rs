@@ -8,7 +8,7 @@ impl Fitting {
     pub fn prose(&self) -> String {
         let learner = match self.learner {
             Learner::Auto => {
-                "an ensemble of penalised linear models, boosted trees and, for amounts, adaptive splines, weighted by their held-out error"
+                "an ensemble of ridge regression, boosted trees, a Bayesian series of curves and their products and, for amounts, adaptive splines, weighted by their held-out error"
             }
             Learner::Logistic => "unpenalised regression (logistic for chances, least squares for amounts)",
             Learner::Lasso => "the lasso",

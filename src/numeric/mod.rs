@@ -1,6 +1,7 @@
 //! Solvers and arithmetic that know nothing of causal inference.
 
 pub mod cholesky;
+pub mod conjugate;
 pub mod distribution;
 pub mod isotonic;
 pub mod math;

@@ -114,7 +114,7 @@ impl<'a> Assessor<'a> {
     pub fn before_and_after(&self, raw: &Propensity, bins: &[Binning]) -> BeforeAfter<Assessed> {
         // The raw scores go first, so that the calibrated ones can reuse their order.
         let before = self.assess(raw.clone(), bins);
-        BeforeAfter { raw: before, calibrated: self.assess(raw.calibrated(self.pipeline.calibrator), bins) }
+        BeforeAfter { raw: before, calibrated: self.assess(self.pipeline.calibrate(raw, self.modelled), bins) }
     }
 
     /// What a reader should know about the raw and the calibrated estimate.

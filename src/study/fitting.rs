@@ -5,7 +5,7 @@ use crate::numeric::random::Seed;
 use crate::parameter::{Choice, Kind, Parameter, Range, Settings, chosen};
 
 pub const LEARNERS: [(Learner, Choice); 6] = [
-    (Learner::Auto, Choice::new("auto", "Auto", "Linear and tree models, combined by their held-out loss.")),
+    (Learner::Auto, Choice::new("auto", "Auto", "Smooth, linear and tree models, combined by their held-out loss.")),
     (
         Learner::Logistic,
         Choice::new("logistic", "Logistic regression", "No penalty; least squares for a continuous outcome."),
@@ -28,7 +28,7 @@ pub const FOLDS: Parameter = Parameter::new(
     "folds",
     "Folds",
     Kind::Number(Range::whole(1, 100)),
-    "Each row is predicted by a model fitted to the other folds; usually 5. 1 is in-sample, for logistic only.",
+    "Each row is predicted by a model fitted to the other folds; usually 5. 1 is in-sample: in an analysis, for logistic only.",
 )
 .blank("automatic");
 
@@ -45,7 +45,7 @@ pub const REPEATS: Parameter = Parameter::new(
     "repeats",
     "Repeats",
     Kind::Number(Range::whole(1, 50)),
-    "How often the folds are drawn afresh and the predictions averaged. Auto takes up to 10 on small data.",
+    "How often the folds are drawn afresh and the predictions averaged. Auto takes up to 8 on small data.",
 )
 .blank("automatic");
 
@@ -96,6 +96,7 @@ pub fn fitting(settings: &Settings, seed: Seed) -> Fitting {
         learner: learner_named(settings.text(&LEARNER)),
         preset: Preset::Quick,
         folds: count(&FOLDS),
+        may_overfit: false,
         inner_folds: count(&INNER_FOLDS),
         repeats: count(&REPEATS),
         trees: counts(&TREES),

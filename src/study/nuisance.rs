@@ -133,9 +133,9 @@ impl Learning {
             let [event, leaving] = [Ending::Event, Ending::Leaving].map(|ending| predictions(Subject::Hazard(ending)));
             modelled = modelled.with_hazards(&Hazards { event, leaving });
         }
-        let is_corrected =
+        let is_refitted =
             self.learns_outcome && self.fitting.learner == Learner::Auto && supplied.outcomes == [None; 2];
-        Ok(Models { modelled: if is_corrected { modelled.corrected() } else { modelled }, raw, learned })
+        Ok(Models { modelled: if is_refitted { modelled.refitted() } else { modelled }, raw, learned })
     }
 }
 

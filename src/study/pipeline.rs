@@ -5,7 +5,7 @@ use crate::calibrate::propensity::{CALIBRATORS, Calibrator};
 use crate::estimate::{ESTIMATORS, Estimator, Feature, IntervalFor, Matching, Method, Modelled, ScoreStrata};
 use crate::parameter::{Choice, Kind, Parameter, Range, Settings};
 use crate::sample::roles::{ARMS, BY, NONE, SAMPLING_WEIGHTS, TIME};
-use crate::weigh::{Estimand, WeightPolicy};
+use crate::weigh::{Estimand, Propensity, WeightPolicy};
 use serde::Serialize;
 
 pub const CALIBRATOR: Parameter = Parameter::new(
@@ -167,6 +167,10 @@ impl Pipeline {
             interval_for: interval_for(settings),
         };
         Ok(Self { calibrator: calibrator(settings), method: method.checked(&features(settings))? })
+    }
+
+    pub fn calibrate(&self, raw: &Propensity, modelled: &Modelled) -> Propensity {
+        raw.calibrated(self.calibrator, &modelled.observed, self.method.policy.estimand)
     }
 
     /// The same method with each estimator that is defined for its options and this sample.

@@ -96,7 +96,7 @@ impl Replicate {
     }
 
     pub fn pair(&self, pipeline: &Pipeline, raw: &Propensity) -> Pair {
-        [self.measure(&pipeline.method, raw), self.measure(&pipeline.method, &raw.calibrated(pipeline.calibrator))]
+        [self.measure(&pipeline.method, raw), self.measure(&pipeline.method, &pipeline.calibrate(raw, &self.modelled))]
     }
 
     pub fn curves(&self, pipeline: &Pipeline, raw: &Propensity, bins: usize) -> Curves {
@@ -105,7 +105,7 @@ impl Replicate {
             Reliability::new(scores, target, Binning::full(bins))
         };
         let ideal = self.true_scores.clone().map(|scores| curve(&self.given(scores)));
-        Curves { ideal, raw: curve(raw), calibrated: curve(&raw.calibrated(pipeline.calibrator)) }
+        Curves { ideal, raw: curve(raw), calibrated: curve(&pipeline.calibrate(raw, &self.modelled)) }
     }
 
     /// With the weights behind the raw and the calibrated estimate.

@@ -54,7 +54,10 @@ impl Chances {
 
     /// Each score is calibrated by itself, so those of several arms need not add up to 1.
     pub fn calibrated(raw: &Rc<Self>, calibrator: &Calibrator) -> Self {
-        let maps: Vec<_> = raw.judged().map(|(scores, target)| (calibrator.fit)(scores, target)).collect();
+        Self::mapped(raw, raw.judged().map(|(scores, target)| (calibrator.fit)(scores, target)).collect())
+    }
+
+    pub(super) fn mapped(raw: &Rc<Self>, maps: Vec<Box<dyn Calibration>>) -> Self {
         let scores = raw.scores.iter().zip(&maps).map(|(scores, map)| scores.calibrated(&**map)).collect();
         Self {
             calibration: Some((raw.clone(), maps)),
@@ -93,7 +96,8 @@ impl Chances {
     }
 
     pub fn notices(&self) -> impl Iterator<Item = Notice> {
-        self.calibration.iter().flat_map(|(_, maps)| maps).filter_map(|map| map.notice()).take(1)
+        let steps = std::iter::successors(self.calibration.as_ref(), |(earlier, _)| earlier.calibration.as_ref());
+        steps.flat_map(|(_, maps)| maps).filter_map(|map| map.notice()).take(1)
     }
 
     /// Whether [`Self::allow_for_fits`] adds anything.

@@ -2,6 +2,7 @@
 
 mod chances;
 mod policy;
+mod tilting;
 
 pub use chances::{Chances, Origin};
 pub use policy::{Estimand, WeightPolicy};
@@ -48,12 +49,15 @@ impl Propensity {
         Self { arm: Rc::new(arm), seen: None }
     }
 
-    pub fn calibrated(&self, calibrator: &Calibrator) -> Self {
-        Self { arm: Rc::new(Chances::calibrated(&self.arm, calibrator)), seen: self.calibrated_seen(calibrator) }
+    pub fn calibrated(&self, calibrator: &Calibrator, observed: &Observed, estimand: Estimand) -> Self {
+        let arm = Rc::new(Chances::calibrated(&self.arm, calibrator));
+        let arm = if calibrator.tilts { tilting::of_arms(&arm, observed, estimand) } else { arm };
+        Self { arm, seen: self.calibrated_seen(calibrator, observed) }
     }
 
-    pub fn calibrated_seen(&self, calibrator: &Calibrator) -> Option<Rc<Chances>> {
-        self.seen.as_ref().map(|raw| Rc::new(Chances::calibrated(raw, calibrator)))
+    pub fn calibrated_seen(&self, calibrator: &Calibrator, observed: &Observed) -> Option<Rc<Chances>> {
+        let seen = Rc::new(Chances::calibrated(self.seen.as_ref()?, calibrator));
+        Some(if calibrator.tilts { tilting::of_being_seen(&seen, observed) } else { seen })
     }
 
     /// Multiplies in the sampling weights, and divides by the chance of being observed.

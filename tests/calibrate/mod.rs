@@ -1,2 +1,3 @@
+mod balance;
 mod effect;
 mod propensity;

@@ -1,2 +1,3 @@
 mod bootstrap;
+mod shapes;
 mod small_samples;

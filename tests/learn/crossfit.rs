@@ -198,6 +198,26 @@ fn auto_predicts_chances_for_a_binary_outcome() {
 }
 
 #[test]
+fn auto_recovers_a_smooth_chance() {
+    let mut observed = noise(1500, 6, 0, seed());
+    let x = observed.covariates.slices();
+    let chances: Vec<f64> = (0..1500).map(|row| expit(x[0][row] * x[1][row] - 0.4 * x[2][row] * x[2][row])).collect();
+    observed.arms = Arms::two(&seed().stream("coins").bernoullis(&chances));
+    let error = mean_squared_difference(&fit(&observed, propensity, &once(Learner::Auto)).predictions[0], &chances);
+    assert!(error < 0.004, "{error}");
+}
+
+#[test]
+fn an_in_sample_forest_learns_its_own_noise() {
+    let observed = noise(400, 5, 200, seed());
+    let brier = |folds| {
+        let fitting = Fitting { folds: Some(folds), may_overfit: true, depth: vec![12], ..once(Learner::Forest) };
+        mean_squared_difference(&fit(&observed, propensity, &fitting).predictions[0], observed.arms.indicator(1))
+    };
+    assert!(brier(1) < 0.2 && brier(5) > 0.24, "a fair coin has 0.25");
+}
+
+#[test]
 fn the_effect_model_follows_its_pseudo_outcomes() {
     let observed = noise(800, 3, 400, seed());
     let effects: Vec<f64> = observed.covariates.columns[1].values.iter().map(|x| 3.0 + x).collect();

@@ -110,10 +110,14 @@ fn an_instance_file_supplies_the_truth() {
 }
 
 #[test]
-fn one_fold_means_logistic_regression_alone() {
+fn one_fold_means_logistic_regression_unless_another_is_named() {
     let (report, _) = run(json!({"n": 300, "folds": 1, "replicates": 1}));
     assert_eq!(report["groups"].as_array().unwrap().len(), 1);
-    assert!(run_on(json!({"folds": 1, "learner": "forest"}), None).unwrap_err().contains("only the logistic learner"));
+    let brier = |folds: usize| {
+        let values = json!({"n": 300, "folds": folds, "replicates": 1, "learner": "forest", "learners": "forest"});
+        number(&run(values).0, "/sample/raw/brier")
+    };
+    assert!(brier(1) < brier(5), "a forest fits its own rows better than others");
 }
 
 #[test]

@@ -13,6 +13,7 @@ pub const BETA: Calibrator = Calibrator {
         "Kull et al. 2017",
         "Kull M, Silva Filho T, Flach P. Beta calibration. AISTATS 2017, PMLR 54:623-631.",
     )),
+    tilts: false,
     fit: |scores, target| Box::new(LogisticMap::fit(&[LOWER_TAIL, UPPER_TAIL], &scores.values, target, true)),
 };
 

@@ -11,6 +11,7 @@ pub const ISOTONIC: Calibrator = Calibrator {
         "Zadrozny and Elkan 2002",
         "Zadrozny B, Elkan C. Transforming classifier scores into accurate multiclass probability estimates. KDD 2002:694-699.",
     )),
+    tilts: false,
     fit: |scores, target| {
         let [values, weights] = target.by_rank(scores);
         Box::new(Steps(isotonic::fit(&scores.ascending(), &values, &weights)))

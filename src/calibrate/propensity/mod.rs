@@ -1,11 +1,14 @@
 //! Turning scores into probabilities. A calibrator is one file and one row of [`CALIBRATORS`].
 
+mod balance;
 mod beta;
 mod isotonic;
 mod logistic;
 mod none;
 mod platt;
 mod platt_logit;
+
+pub use balance::{Aim, Tilt};
 
 use crate::citation::Citation;
 use crate::notice::Notice;
@@ -15,7 +18,7 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 
 pub static CALIBRATORS: &[Calibrator] =
-    &[none::NONE, platt::PLATT, platt_logit::PLATT_LOGIT, beta::BETA, isotonic::ISOTONIC];
+    &[none::NONE, platt::PLATT, platt_logit::PLATT_LOGIT, beta::BETA, isotonic::ISOTONIC, balance::BALANCE];
 
 #[derive(Debug)]
 pub struct Calibrator {
@@ -25,6 +28,8 @@ pub struct Calibrator {
     /// For a report: it follows "were calibrated by".
     pub prose: &'static str,
     pub citation: Option<Citation>,
+    /// Whether a [`Tilt`] follows the fitted map.
+    pub tilts: bool,
     pub fit: fn(&Scores, Target) -> Box<dyn Calibration>,
 }
 

@@ -6,6 +6,7 @@ pub const NONE: Calibrator = Calibrator {
     help: "The score itself.",
     prose: "no method",
     citation: None,
+    tilts: false,
     fit: |_, _| Box::new(Identity),
 };
 

@@ -11,6 +11,7 @@ pub const PLATT: Calibrator = Calibrator {
         "Platt 1999",
         "Platt J. Probabilistic outputs for support vector machines and comparisons to regularized likelihood methods. Advances in Large Margin Classifiers 1999:61-74.",
     )),
+    tilts: false,
     fit: |scores, target| Box::new(LogisticMap::fit(&[SCORE], &scores.values, target, scores.is_learned)),
 };
 

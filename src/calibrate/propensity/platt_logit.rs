@@ -9,6 +9,7 @@ pub const PLATT_LOGIT: Calibrator = Calibrator {
     help: "Logistic regression of the treatment on the score's log odds.",
     prose: "Platt scaling on the logit, a logistic regression on the score's log odds",
     citation: super::platt::PLATT.citation,
+    tilts: false,
     fit: |scores, target| Box::new(LogisticMap::fit(&[LOG_ODDS], &scores.values, target, scores.is_learned)),
 };
 

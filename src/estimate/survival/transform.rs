@@ -67,7 +67,7 @@ fn durations(survival: &Survival, observed: &Observed) -> Vec<f64> {
 
 fn outcome(observed: &Observed, models: Vec<Vec<f64>>, surprises: &[f64]) -> Outcome {
     let values = observed.arms.own(&models).iter().zip(surprises).map(|(risk, surprise)| risk + surprise).collect();
-    Outcome { values: Rc::new(values), models, leverage: None }
+    Outcome { values: Rc::new(values), models, ..Outcome::default() }
 }
 
 fn transform(survival: &Survival, observed: &Observed, hazards: &Hazards) -> Vec<Outcome> {

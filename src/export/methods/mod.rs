@@ -4,7 +4,7 @@ mod models;
 mod sample;
 
 use crate::citation::Citation;
-use crate::estimate::{IntervalFor, Quantity};
+use crate::estimate::{IntervalFor, Quantity, refitted};
 use crate::figure::format::count;
 use crate::infer::small_sample::EventCount;
 use crate::infer::{Adjusted, Route};
@@ -174,9 +174,9 @@ impl Methods {
                     "adjusted by linear outcome models, and includes the bias that these find in the remaining imbalance"
                 }
                 (Route::Stacked, Origin::Logistic(_)) => {
-                    "stacked with the equations of the logistic model and of any logistic calibrator"
+                    "stacked with the equations of the logistic model and of any logistic or balancing calibrator"
                 }
-                (Route::Stacked, _) => "stacked with the equations of any logistic calibrator",
+                (Route::Stacked, _) => "stacked with the equations of any logistic or balancing calibrator",
             };
             self.say(format!(
                 "The standard error comes from {error}{}, {fits}.",
@@ -184,6 +184,12 @@ impl Methods {
             ));
         }
         let is_widened = adjusted.leverage(&adjusted.outcome(Quantity::Mean)).is_some();
+        if refitted::limits_weights(input) {
+            self.say("In weighting the residuals, no weight was let exceed its arm's mean weight times the greater of 2 and a fifth of the square root of the arm's rows.");
+        }
+        if input.method.estimator.needs_outcome_models && input.modelled.is_refitted() && resamples == 0 {
+            self.say("The influence values were the out-of-fold residuals times the weights that the correction implies, and half the square of that correction was added to each arm's variance.");
+        }
         if is_widened && resamples == 0 {
             self.say("Residuals were enlarged for their leverage, as in a jackknife.");
         }
@@ -193,6 +199,7 @@ impl Methods {
             );
         }
         let distribution = match (is_widened, is_clustered) {
+            _ if adjusted.minds_tails() => "Student's t, with Satterthwaite's degrees of freedom or, if fewer, the effective number of rows behind the variance".into(),
             (true, _) => "Student's t, with Satterthwaite's degrees of freedom".into(),
             (false, true) => format!("Student's t on {} degrees of freedom", observed.sampling.freedom()),
             (false, false) => "the normal distribution".into(),

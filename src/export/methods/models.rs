@@ -3,7 +3,6 @@
 use super::Methods;
 use crate::calibrate::propensity::Calibrator;
 use crate::citation::Citation;
-use crate::estimate::Quantity;
 use crate::learn::hazard::Ending;
 use crate::sample::roles::SCORE;
 use crate::study::Context;
@@ -41,10 +40,11 @@ impl Methods {
                 learning.fitting.prose()
             ));
         }
-        if models.modelled.has_models()
-            && models.modelled.outcome(Quantity::Mean, true, &[]).leverage.is_some_and(|terms| terms > 0.0)
-        {
-            self.say("The predicted outcomes were then corrected by a linear regression of their residuals on the covariates and the arm.");
+        if models.modelled.is_refitted() {
+            self.say(
+                "The predicted outcomes were then corrected by a lightly penalised regression of their residuals, in all \
+                 rows, on the arm, the covariates (given four rows for each) and the terms of a series and of splines.",
+            );
         }
         // Effect predictors take a supplied score as it is.
         let calibrates_arm = supplied.is_none() || context.study.name == "ate";

@@ -1,40 +1,43 @@
 //! The members of the `auto` learner. None needs an inner cross-validation, since their weights do the tuning.
 
 mod boosted;
-mod correction;
 mod linear;
+mod refit;
 
-pub use correction::correct;
+pub use refit::Refit;
 
 use super::features::Task;
 use super::fitting::{Fitting, Learner};
 use super::grid::Grid;
 use super::problem::Problem;
+use super::series::Series;
 use super::splines::Splines;
 use super::tuning::tune;
 use crate::numeric::math::expit_all;
 use crate::numeric::regression::Family;
-use crate::numeric::vector::gather;
+use crate::numeric::vector::{gather, scattered};
 
 /// The most rows times columns that a member trains on. Past this, more rows would barely move an estimate.
-const TRAINING_CELLS: usize = 3_000_000;
+const TRAINING_CELLS: usize = 1_000_000;
+const SERIES_CELLS: usize = 500_000;
 const SPLINE_CELLS: usize = 500_000;
 
 /// Values by arm, then row. Without arms there is one column.
 type ByArm = Vec<Vec<f64>>;
 
-/// Members that are fitted together, because one builds on another or costs too little to send to a worker alone.
+/// Members that are fitted together, because each costs too little to send to a worker alone.
 #[derive(Clone, Copy)]
 pub(super) enum Team {
     Linear,
     Trees,
+    Series,
     Splines,
 }
 
 pub(super) fn teams(family: Family) -> Vec<Team> {
     match family {
-        Family::Binary => vec![Team::Linear, Team::Trees],
-        Family::Continuous => vec![Team::Linear, Team::Trees, Team::Splines],
+        Family::Binary => vec![Team::Linear, Team::Trees, Team::Series],
+        Family::Continuous => vec![Team::Linear, Team::Trees, Team::Series, Team::Splines],
     }
 }
 
@@ -43,14 +46,25 @@ impl Team {
         match self {
             Self::Linear => &linear::MEMBERS,
             Self::Trees => &["boosting"],
-            Self::Splines => &["splines", "boosted splines"],
+            Self::Splines => &["splines"],
+            Self::Series => &["series"],
         }
     }
 
     /// Each member's predictions for the test rows.
     pub fn fit(self, problem: &Problem, fitting: &Fitting) -> Vec<ByArm> {
-        let train = within(problem, TRAINING_CELLS);
+        let cells = match self {
+            Self::Linear | Self::Trees => TRAINING_CELLS,
+            Self::Series => SERIES_CELLS,
+            Self::Splines => SPLINE_CELLS,
+        };
+        let train = problem.thinned(row_budget(&problem.task, cells));
         let problem = &Problem { task: Task { train: &train, ..problem.task }, ..*problem };
+        let (task, arms) = (&problem.task, problem.joint.map(|_| problem.arms));
+        // A rare arm keeps every row in, which would be too slow for the searches.
+        let fewer = evenly_within(task, 2 * cells);
+        let under_each_arm =
+            |predict: &dyn Fn(usize) -> Vec<f64>| vec![(0..problem.arm_count()).map(predict).collect()];
         let mut members = match self {
             Self::Linear => linear::fit(problem),
             Self::Trees if fitting.sets_trees() => {
@@ -58,7 +72,14 @@ impl Team {
                 vec![problem.by_arm(|_, arm| tune(&grid, arm, fitting.inner_fold_count()).0)]
             }
             Self::Trees => vec![boosted::fit(problem, linear::starting_point(problem))],
-            Self::Splines => fit_splines(problem),
+            Self::Series => {
+                let series = Series::fit(&Task { train: &fewer, ..*task }, arms);
+                under_each_arm(&|arm| series.predict(task.test, arm))
+            }
+            Self::Splines => {
+                let splines = Splines::fit(&Task { train: &fewer, ..*task }, arms);
+                under_each_arm(&|arm| splines.predict(task.test, arm))
+            }
         };
         if problem.task.family == Family::Binary {
             // No sample can show that a chance is far below one in its size.
@@ -69,13 +90,15 @@ impl Team {
     }
 }
 
-/// Training rows that come to about this many cells, or fewer.
-fn within(problem: &Problem, cells: usize) -> Vec<u32> {
-    problem.thinned(row_budget(problem, cells))
+/// The training rows that come to about this many cells.
+fn row_budget(task: &Task, cells: usize) -> usize {
+    (cells / (task.features.columns().len() + 10)).max(2000)
 }
 
-fn row_budget(problem: &Problem, cells: usize) -> usize {
-    (cells / (problem.task.features.columns().len() + 10)).max(2000)
+/// No more training rows than that, however rare an arm is.
+fn evenly_within(task: &Task, cells: usize) -> Vec<u32> {
+    let (count, budget) = (task.train.len(), row_budget(task, cells));
+    (0..count).filter(|&place| scattered(place, count) < budget).map(|place| task.train[place]).collect()
 }
 
 /// The predictions for the test rows, given every row's value on the link scale.
@@ -85,15 +108,4 @@ fn test_predictions(task: &Task, link_values: &[f64]) -> Vec<f64> {
         expit_all(&mut values);
     }
     values
-}
-
-fn fit_splines(problem: &Problem) -> Vec<ByArm> {
-    let train = within(problem, SPLINE_CELLS);
-    // A rare arm keeps every row in, and gives pseudo-outcomes the heavy tails on which the search is slowest.
-    let stride = (train.len() / row_budget(problem, SPLINE_CELLS)).max(1);
-    let train: Vec<u32> = train.into_iter().step_by(stride).collect();
-    let splines = Splines::fit(&Task { train: &train, ..problem.task }, problem.joint.map(|_| problem.arms));
-    let all_rows: Vec<u32> = (0..problem.task.target.len() as u32).collect();
-    let fitted: ByArm = (0..problem.arm_count()).map(|arm| splines.predict(&all_rows, arm)).collect();
-    vec![fitted.iter().map(|column| test_predictions(&problem.task, column)).collect(), boosted::fit(problem, fitted)]
 }

@@ -10,7 +10,7 @@ mod term;
 
 use super::features::Task;
 use crate::numeric::summary::{extent, mean};
-use crate::numeric::vector::gather;
+use crate::numeric::vector::{add_scaled, gather};
 use crate::sample::Arms;
 use search::Search;
 use term::{Factor, Kind, Term};
@@ -27,6 +27,8 @@ struct Part {
     /// The extent of its centred values on the training rows.
     range: [f64; 2],
     coefficient: f64,
+    /// The sum of squares of what it adds to the fit.
+    size: f64,
 }
 
 /// A covariate that varies on the training rows, and what brings it to mean 0 and range 1 there.
@@ -84,22 +86,40 @@ impl<'a> Splines<'a> {
         Self { inputs, marked_arms, level, parts }
     }
 
+    /// At most `count` terms, those that move the fit furthest.
+    pub fn strongest(&self, count: usize) -> Vec<usize> {
+        let size = |&term: &usize| self.parts[term].size;
+        let mut terms = Vec::from_iter(0..self.parts.len());
+        terms.sort_by(|left, right| size(right).total_cmp(&size(left)));
+        terms.truncate(count);
+        terms
+    }
+
+    /// The centred values of these terms at these rows, had they all been in `arm`.
+    pub fn terms(&self, terms: &[usize], rows: &[u32], arm: usize) -> Vec<Vec<f64>> {
+        // A term takes its length from the first column.
+        let mut is_used: Vec<bool> = (0..=self.inputs.len() + self.marked_arms.len()).map(|at| at == 0).collect();
+        terms.iter().flat_map(|&term| self.parts[term].term.factors()).for_each(|factor| is_used[factor.column] = true);
+        let scaled = |(input, &is_used): (&Input, _)| if is_used { input.scaled(rows) } else { Vec::new() };
+        let mut columns: Vec<Vec<f64>> = self.inputs.iter().zip(&is_used).map(scaled).collect();
+        columns.extend(self.marked_arms.iter().map(|&marked| vec![f64::from(marked == arm); rows.len()]));
+        let values = |&term: &usize| {
+            let Part { term, centre, range: [low, high], .. } = &self.parts[term];
+            let margin = REACH * (high - low);
+            term.values(&columns)
+                .into_iter()
+                .map(|value| (value - centre).max(low - margin).min(high + margin))
+                .collect()
+        };
+        terms.iter().map(values).collect()
+    }
+
     /// The predictions for these rows, had they all been in `arm`.
     pub fn predict(&self, rows: &[u32], arm: usize) -> Vec<f64> {
-        let mut predictions = vec![self.level; rows.len()];
-        // A term takes its length from the first column.
-        let mut is_used: Vec<bool> =
-            (0..=self.inputs.len() + self.marked_arms.len()).map(|column| column == 0).collect();
-        self.parts.iter().flat_map(|part| part.term.factors()).for_each(|factor| is_used[factor.column] = true);
+        let (mut predictions, all) = (vec![self.level; rows.len()], Vec::from_iter(0..self.parts.len()));
         for (rows, totals) in rows.chunks(BLOCK_ROWS).zip(predictions.chunks_mut(BLOCK_ROWS)) {
-            let scaled = |(input, &is_used): (&Input, _)| if is_used { input.scaled(rows) } else { Vec::new() };
-            let mut columns: Vec<Vec<f64>> = self.inputs.iter().zip(&is_used).map(scaled).collect();
-            columns.extend(self.marked_arms.iter().map(|&marked| vec![f64::from(marked == arm); rows.len()]));
-            for Part { term, centre, range: [low, high], coefficient } in &self.parts {
-                let margin = REACH * (high - low);
-                for (total, value) in totals.iter_mut().zip(term.values(&columns)) {
-                    *total += coefficient * (value - centre).max(low - margin).min(high + margin);
-                }
+            for (values, part) in self.terms(&all, rows, arm).iter().zip(&self.parts) {
+                add_scaled(totals, part.coefficient, values);
             }
         }
         predictions

@@ -58,6 +58,7 @@ impl<'a> Search<'a> {
         let part = |(basis, coefficient): (Basis, f64)| {
             let (low, high) = extent(&basis.term.values(columns));
             Part {
+                size: coefficient * coefficient * dot(&basis.values, &basis.values),
                 term: basis.term,
                 centre: basis.centre,
                 range: [low - basis.centre, high - basis.centre],

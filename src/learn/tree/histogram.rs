@@ -1,6 +1,6 @@
 //! The candidate splits of all columns at once, filled row by row.
 
-use super::bins::{BinnedColumn, MAX_BINS};
+use super::column::{BinnedColumn, MAX_BINS};
 use super::split::{LANES, Split};
 use super::sums::Sums;
 use std::hint::black_box;

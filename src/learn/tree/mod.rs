@@ -3,6 +3,7 @@
 //! The test rows go down a tree with the training rows while it grows.
 
 mod bins;
+mod column;
 mod histogram;
 mod rows;
 mod sampled;

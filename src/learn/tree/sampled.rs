@@ -1,6 +1,6 @@
 //! The candidate splits of a few columns, filled column by column.
 
-use super::bins::{BinnedColumn, MAX_BINS};
+use super::column::{BinnedColumn, MAX_BINS};
 use super::split::{LANES, Limits, Split, best_candidate};
 use super::sums::Sums;
 

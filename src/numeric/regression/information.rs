@@ -21,18 +21,34 @@ impl Information {
         Self { design, factor }
     }
 
+    /// Of weighted least squares, where each column's ridge penalty is this share of its centred sum of squares.
+    pub fn of_ridge(columns: &[&[f64]], weights: &[f64], ridges: &[f64]) -> Self {
+        let mut design = Design::new(columns, &[], None, weights.len());
+        let (mut gram, width) = (design.gram(&padded(weights.to_vec(), 0.0)), design.width());
+        for (at, column) in design.columns.iter().enumerate().skip(1) {
+            gram[at * (width + 1)] += ridges[column.source] * (gram[at * (width + 1)] - gram[at] * gram[at] / gram[0]);
+        }
+        design.columns.iter_mut().for_each(|column| (column.rows, column.values) = (None, Vec::new()));
+        Self { design, factor: Cholesky::new(gram, width) }
+    }
+
     /// For each of those classes, the linear function whose coefficients are its part of `H⁻¹ Xᵀ loads`. `columns` are
     /// those of the fit.
     pub fn solve(&self, columns: &[&[f64]], loads: &[Vec<f64>]) -> Vec<Linear> {
-        let mut totals = Vec::new();
-        for loads in loads {
-            let total = |column: &Column| {
-                sum_lanes([columns[column.source], loads], |[x, load]| (x - column.centre) * column.factor * load)
-            };
-            totals.push(sum(loads));
-            totals.extend(self.design.columns[1..].iter().map(total));
-        }
-        self.factor.solve(&totals).chunks(self.design.width()).map(|part| self.design.linear(part)).collect()
+        self.functions(&Vec::from_iter(loads.iter().flat_map(|loads| self.totals(columns, loads))))
+    }
+
+    /// `Xᵀ loads`, for the columns of the fit or for other values of them.
+    pub fn totals(&self, columns: &[&[f64]], loads: &[f64]) -> Vec<f64> {
+        let total = |column: &Column| {
+            sum_lanes([columns[column.source], loads], |[x, load]| (x - column.centre) * column.factor * load)
+        };
+        [sum(loads)].into_iter().chain(self.design.columns[1..].iter().map(total)).collect()
+    }
+
+    /// The linear functions whose coefficients are `H⁻¹ totals`.
+    pub fn functions(&self, totals: &[f64]) -> Vec<Linear> {
+        self.factor.solve(totals).chunks(self.design.width()).map(|part| self.design.linear(part)).collect()
     }
 }
 

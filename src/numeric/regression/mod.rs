@@ -30,6 +30,8 @@ use secants::Secants;
 const CONVERGED: f64 = 1e-10;
 /// From this many dense columns, a fit with too many rows to be separated by chance is first tried without a Hessian.
 const MANY_COLUMNS: usize = 100;
+/// From this many every fit is, and for longer, since one Hessian costs as much as a hundred steps.
+const VERY_MANY_COLUMNS: usize = 600;
 /// The rows per column that a rough first fit needs.
 const ROUGH_ROWS: f64 = 100.0;
 /// The size of the log odds at which a category of just one class starts.
@@ -125,8 +127,11 @@ pub(crate) fn fit_design(family: Family, design: Design, target: Vec<f64>) -> Li
     let (start, hessian) = if is_long { rough_fit(&design, &target, start) } else { (start, None) };
     let curvature = if is_cheap { Curvature::Exact } else { Curvature::Updated };
     let mut at = Expansion::new(design, family, target, start);
-    if family == Family::Binary && hessian.is_none() && at.design.dense_count >= MANY_COLUMNS && count >= 5.0 * width {
-        let (mut descent, mut secants) = (Descent::new(at, Curvature::Implicit), Secants::default());
+    let is_wide = at.design.dense_count >= VERY_MANY_COLUMNS;
+    let is_tall = family == Family::Binary && at.design.dense_count >= MANY_COLUMNS && count >= 5.0 * width;
+    if hessian.is_none() && (is_wide || is_tall) {
+        let mut secants = Secants::watching(if is_wide { 25 } else { 6 });
+        let mut descent = Descent::new(at, Curvature::Implicit);
         // Its gains are only estimates, so the tolerance is that of a single row.
         let coefficients = descent.minimize(&mut secants, CONVERGED);
         at = descent.at;

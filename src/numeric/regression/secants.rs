@@ -5,18 +5,24 @@ use super::expansion::Expansion;
 use crate::numeric::summary::mean;
 use crate::numeric::vector::{add_scaled, dot, sum_lanes};
 
-/// Correlated columns can need hundreds of steps. It gives up when its gain has not fallen this much in so many.
+/// Correlated columns can need hundreds of steps. It gives up when its gain has not fallen this much in the watched ones.
 const LEAST_FALL: f64 = 100.0;
-const WATCHED_STEPS: usize = 6;
 
 #[derive(Default)]
 pub struct Secants {
+    watched_steps: usize,
     /// The coefficients and the gradient at the last step.
     last: Option<[Vec<f64>; 2]>,
     /// Each step, and how much it lowered the gradient.
     history: Vec<[Vec<f64>; 2]>,
     gains: Vec<f64>,
     pub has_given_up: bool,
+}
+
+impl Secants {
+    pub fn watching(watched_steps: usize) -> Self {
+        Self { watched_steps, ..Self::default() }
+    }
 }
 
 /// The Newton step if the columns were uncorrelated and every row had a weight of 1.
@@ -56,7 +62,7 @@ impl Solver for Secants {
             direction.iter_mut().chain([&mut gain]).for_each(|part| *part *= length);
         }
         self.has_given_up =
-            self.gains.iter().nth_back(WATCHED_STEPS).is_some_and(|earlier| gain * LEAST_FALL > *earlier);
+            self.gains.iter().nth_back(self.watched_steps).is_some_and(|earlier| gain * LEAST_FALL > *earlier);
         self.gains.push(gain);
         let mut proposal = at.coefficients.clone();
         add_scaled(&mut proposal, f64::from(!self.has_given_up), &direction);

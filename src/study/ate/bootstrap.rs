@@ -67,7 +67,8 @@ impl Resample {
         let models = Learning { fitting, ..*learning }
             .models(&observed, Supplied { score: score.as_deref(), ..Supplied::default() })
             .ok()?;
-        let propensities = BeforeAfter { calibrated: models.raw.calibrated(pipeline.calibrator), raw: models.raw };
+        let propensities =
+            BeforeAfter { calibrated: pipeline.calibrate(&models.raw, &models.modelled), raw: models.raw };
         let inputs =
             propensities.map(|propensity| Input { method: &pipeline.method, modelled: &models.modelled, propensity });
         let weightings = inputs.map(Input::weigh);

@@ -1,7 +1,7 @@
 //! The same sample under the other calibrators and estimators.
 
 use super::Setup;
-use crate::calibrate::propensity::CALIBRATORS;
+use crate::calibrate::propensity::{CALIBRATORS, Calibrator};
 use crate::diagnose::BeforeAfter;
 use crate::estimate::{Input, Method, Quantity};
 use crate::infer::{Adjusted, Effect, Scale};
@@ -9,6 +9,9 @@ use crate::jobs::{Desk, Job, Outputs};
 use crate::study::Error;
 use crate::weigh::Propensity;
 use serde::{Deserialize, Serialize};
+
+/// Past this many rows times columns, balancing takes seconds, and is compared only where it was chosen.
+const MOST_TILTED_CELLS: usize = 500_000;
 
 #[derive(Serialize)]
 pub struct Compare(pub Setup);
@@ -43,9 +46,16 @@ impl Job for Compare {
             let effect = means.contrast(1, &Scale::PLAIN).within(modelled.observed.response.effect_range());
             Compared { label: label.into(), effect, max_smd: prepared.balance.largest(&weighting.weights) }
         };
-        let calibrators =
-            CALIBRATORS.iter().map(|each| compare(each.label, &pipeline.method, &raw.calibrated(each))).collect();
-        let both = BeforeAfter { raw: raw.clone(), calibrated: raw.calibrated(pipeline.calibrator) };
+        let both = BeforeAfter { raw: raw.clone(), calibrated: pipeline.calibrate(raw, modelled) };
+        let observed = &modelled.observed;
+        let can_tilt = observed.row_count() * observed.covariates.slices().len() <= MOST_TILTED_CELLS;
+        let calibrator = |each: &'static Calibrator| match each.name == pipeline.calibrator.name {
+            true => Some(compare(each.label, &pipeline.method, &both.calibrated)),
+            false => (can_tilt || !each.tilts).then(|| {
+                compare(each.label, &pipeline.method, &raw.calibrated(each, observed, pipeline.method.policy.estimand))
+            }),
+        };
+        let calibrators = CALIBRATORS.iter().filter_map(calibrator).collect();
         let estimator = |method: &Method| both.map(|propensity| compare(method.estimator.label, method, propensity));
         Ok(Comparisons { calibrators, estimators: pipeline.each_method(modelled).iter().map(estimator).collect() })
     }

@@ -33,9 +33,12 @@ impl Scores {
         normalised: bool,
         row_number: &dyn Fn(usize) -> usize,
     ) -> Result<Self, Error> {
+        let observed = &models.modelled.observed;
         let propensity = match models.raw.arm.origin {
-            Origin::Known => Propensity { seen: models.raw.calibrated_seen(calibrator), ..models.raw.clone() },
-            _ => models.raw.calibrated(calibrator),
+            Origin::Known => {
+                Propensity { seen: models.raw.calibrated_seen(calibrator, observed), ..models.raw.clone() }
+            }
+            _ => models.raw.calibrated(calibrator, observed, METHOD.policy.estimand),
         };
         let chances = &propensity.arm;
         if let Some(row) = chances.own().iter().position(|&chance| chance < LEAST_CHANCE) {

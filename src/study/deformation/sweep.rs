@@ -143,7 +143,7 @@ impl Job for CompareEstimators {
                 .map(|&method| replacing(false, method)),
         );
         let by_gamma = self.0.each(desk, |replicate, pipeline, raw| {
-            let calibrated = raw.calibrated(pipeline.calibrator);
+            let calibrated = pipeline.calibrate(raw, &replicate.modelled);
             Vec::from_iter(
                 methods.iter().map(|method| [raw, &calibrated].map(|scores| replicate.error(method, scores).0.abs())),
             )

@@ -38,7 +38,7 @@ impl Case {
             "paper" => Preset::PaperAcic,
             _ => Preset::Quick,
         };
-        let fitting = Fitting { learner, preset, ..fitting(settings, draw.seed) }.essential();
+        let fitting = Fitting { learner, preset, may_overfit: true, ..fitting(settings, draw.seed) }.essential();
         let learning =
             Learning { fitting, learns_arm: true, learns_outcome: pipeline.method.estimator.needs_outcome_models };
         // Every worker helps towards the first figures.

@@ -67,7 +67,7 @@ const PARAMETERS: &[Parameter] = &[
     pipeline::ESTIMATOR,
     fitting::LEARNING_RATE.when(|settings| uses(settings, &[Learner::Boosting, Learner::Auto])),
     PRESET,
-    fitting::INNER_FOLDS.when(|settings| !is_in_sample(settings)),
+    fitting::INNER_FOLDS.when(|_| true),
     fitting::REPEATS,
     process::N,
     process::CONFOUNDER,
