@@ -17,6 +17,7 @@ import { mean } from "../learners/tables.js";
 /** @type {(study: string, values: Values) => Promise<any>} */
 export const postcal = (study, values) => run(/** @type {any} */ (study), { workers: 1, ...values });
 
+await platform.load();
 const [pool, cache] = [new Pool(platform), new OutputCache()];
 
 /**
@@ -24,7 +25,6 @@ const [pool, cache] = [new Pool(platform), new OutputCache()];
  * @type {(study: string, values: Values) => Promise<any>}
  */
 export async function reusingFits(study, { data: file, ...values }) {
-  await platform.load();
   const request = { study, values: { workers: 1, ...values }, file, withFigures: false };
   const execution = new Execution(pool, request, { signal: new AbortController().signal, cache });
   await execution.lead();

@@ -10,8 +10,6 @@ use std::borrow::Cow;
 /// The limit grows with the sample, so in the end it binds no row.
 const LIMIT_PER_ROOT: f64 = 0.2;
 const LEAST_LIMIT: f64 = 2.0;
-/// What the refit could not see is taken to be like what it did: this share of its squared move counts as variance.
-const DOUBT: f64 = 0.5;
 
 pub const LIMITING: [Step; 2] = [
     ("limit", "max(0.2 * sum(a * (w > 0)) ** 0.5, 2) * sum(a * w) / sum(a * s * (w > 0))"),
@@ -20,7 +18,7 @@ pub const LIMITING: [Step; 2] = [
 
 pub const INFLUENCE: [Step; 2] = [
     ("weighted", "column(\"balanced_share_{arm}\") * column(\"held_out_residual\")"),
-    ("other", "0.5 * sum(weighted - a * w / sum(a * w) * column(\"held_out_residual\")) ** 2"),
+    ("other", "sum(weighted - a * w / sum(a * w) * column(\"held_out_residual\")) ** 2"),
 ];
 
 /// Supplied scores may know what no covariate shows, so only learned ones give way to the refit.
@@ -61,7 +59,8 @@ pub fn linearise(input: &Input, weighting: &Weighting, refitted: &Refitted, part
     for (part, [own, balanced]) in parts.iter_mut().zip(shares(input, weighting, refitted)) {
         part.weighted = times(&balanced, &refitted.held_out);
         let moved = sum(&part.weighted) - dot(&own, &refitted.held_out);
-        part.other_variance = DOUBT * moved * moved;
+        // What the refit could not see is taken to be as large as what it did.
+        part.other_variance = moved * moved;
     }
 }
 

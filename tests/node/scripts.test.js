@@ -14,7 +14,11 @@ const WEIGHTING = ["horvitz-thompson", "hajek", "aipw"];
 const METHODS = [
   ...WEIGHTING.flatMap((estimator) =>
     ["ate", "att", "ato"].flatMap((estimand) =>
-      [{}, { cap: 2.5, trim: 0.2 }, { calibrator: "isotonic" }].map((more) => ({ estimator, estimand, ...more })),
+      [{}, { cap: 2.5, trim: 0.2 }, { calibrator: "isotonic" }, { calibrator: "balance" }].map((more) => ({
+        estimator,
+        estimand,
+        ...more,
+      })),
     ),
   ),
   ...["ate", "att"].flatMap((estimand) => [
@@ -37,7 +41,14 @@ const DESIGNS = {
   "survival.csv": { time: "months", horizon: 36 },
 };
 const IN_SAMPLE = { learner: "logistic", folds: 1, calibrator: "none" };
-const ROUTES = [{}, IN_SAMPLE, { estimator: "hajek" }, { estimator: "hajek", ...IN_SAMPLE }, { estimand: "ato" }];
+const ROUTES = [
+  {},
+  IN_SAMPLE,
+  { estimator: "hajek" },
+  { estimator: "hajek", ...IN_SAMPLE },
+  { estimand: "ato" },
+  { learner: "auto", repeats: 1 },
+];
 
 const design = (file, more) => {
   const roles = { treatment: "a", outcome: "y", covariates: ["x1", "x2"], learner: "ridge", ...DESIGNS[file] };

@@ -188,7 +188,7 @@ impl Methods {
             self.say("In weighting the residuals, no weight was let exceed its arm's mean weight times the greater of 2 and a fifth of the square root of the arm's rows.");
         }
         if input.method.estimator.needs_outcome_models && input.modelled.is_refitted() && resamples == 0 {
-            self.say("The influence values were the out-of-fold residuals times the weights that the correction implies, and half the square of that correction was added to each arm's variance.");
+            self.say("The influence values were the out-of-fold residuals times the weights that the correction implies, and the square of that correction was added to each arm's variance.");
         }
         if is_widened && resamples == 0 {
             self.say("Residuals were enlarged for their leverage, as in a jackknife.");
