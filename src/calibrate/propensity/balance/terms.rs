@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 /// Ridge penalties on standardised terms, in rows. A step's is heavier, since there are many and each matters less.
 const LINE_RIDGE: f64 = 3.0;
-const STEP_RIDGE: f64 = 300.0;
+const STEP_RIDGE: f64 = 200.0;
 /// The most bins of a column, and the rows of the smaller class that each needs.
 const MOST_BINS: usize = 10;
-const ROWS_PER_BIN: usize = 5;
+const ROWS_PER_BIN: usize = 3;
 /// About as many rows as this, or all of them, place the steps.
 const QUANTILE_ROWS: usize = 20_000;
 
