@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 import axe from "axe-core";
 import { root } from "../../scripts/shell.js";
 import { run } from "../../www/node/index.js";
+import { requestOf } from "../node/lesson-settings.js";
 import { scratchFolder } from "../node/support.js";
 import { ENGINES, SINGLE_FILE, blankFigures, closeCleanly, fileUrl, serve, textOf } from "./support.js";
 import { useBrowser, visit } from "./support.js";
@@ -65,7 +66,7 @@ const reports = new Map();
 
 /** Compares each number in the text with the API's, for the lab's present settings. Gives the text of them all. */
 async function assertLive(page, id) {
-  const { v, study, controls, figures, theme, ...settings } = await page.$eval(`#${id}`, (lab) => lab.saved);
+  const { study, settings } = requestOf(await page.$eval(`#${id}`, (lab) => lab.saved));
   const key = JSON.stringify([study, settings]);
   if (!reports.has(key)) reports.set(key, await run(study, settings));
   const values = await quoted(page, id);

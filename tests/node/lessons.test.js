@@ -7,6 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { root } from "../../scripts/shell.js";
 import { run, runAndExport } from "../../www/node/index.js";
+import { requestOf } from "./lesson-settings.js";
 import { assertNear } from "./support.js";
 
 const NAMES = Array.from({ length: Number(process.env.LESSON_SEEDS ?? 20) }, (_, at) => `Student ${at + 1}`);
@@ -20,14 +21,13 @@ const predictions = readdirSync(FOLDER)
   .flatMap((lesson) =>
     [...readFileSync(join(FOLDER, lesson), "utf8").matchAll(/<postcal-predict.*?<\/postcal-predict>/gs)].map(
       ([html]) => {
-        const [{ id, study, controls, figures, ...settings }] = tags(html, "postcal-lab");
+        const [lab] = tags(html, "postcal-lab");
         const [{ answer }] = tags(html, "postcal-predict");
         const choices = tags(html, "postcal-choice").map(({ value }) => value);
         return {
           lesson,
-          id,
-          study,
-          settings,
+          id: lab.id,
+          ...requestOf(lab),
           answer,
           choices,
           quoted: tags(html, "postcal-value").map(({ of }) => of),
@@ -75,13 +75,18 @@ const CLAIMS = {
     return Math.abs(gain) < 1e-9 ? "same" : gain < 0 ? "less" : "more";
   },
 
-  async timid({ sample }, { after }) {
+  async timid({ sample, population }, { after }) {
+    below(population.unweighted.gap / 2, population.raw.gap, "most of the gap stays");
+    below(population.raw.gap, population.unweighted.gap, "the gap narrows");
     assert.equal(direction(miss(sample, "true")), "right");
     const unweighted = (await after({ gamma: 0.01 })).sample;
     below(miss(sample, "raw"), miss(unweighted, "raw"), "the plain comparison is higher still");
     return direction(miss(sample, "raw"));
   },
-  async bold({ sample }, { after }) {
+  async bold({ sample, population }, { after }) {
+    below(population.raw.gap, -0.5, "the groups cross over");
+    below(Math.abs(population.calibrated.gap), 0.3, "the gap after calibration");
+    assert.equal(direction(miss(sample, "calibrated")), "right");
     below(5 * sample.true.maxWeight, sample.raw.maxWeight, "largest weight");
     below(2 * sample.raw.se, (await after({ gamma: 3 })).sample.raw.se, "interval at a larger γ");
     return direction(miss(sample, "raw"));
@@ -119,6 +124,13 @@ const CLAIMS = {
     below(0.2, change((await after({ estimator: "horvitz-thompson" })).sample), "change with weighting");
     return change(sample) < 1e-9 ? "nothing" : change(sample) < 0.5 ? "little" : "much";
   },
+  async shuffled({ sample }, { after }) {
+    below(sample.calibrated.ici, sample.raw.ici / 4, "calibration error");
+    const isUndone = async (moved) => direction(miss((await after(moved)).sample, "calibrated")) === "right";
+    const [shift, noise] = [await isUndone({ noise: 0 }), await isUndone({ shift: 0 })];
+    assert.equal(direction(miss(sample, "calibrated")), "high");
+    return shift && noise ? "both" : shift ? "shift" : noise ? "noise" : "neither";
+  },
   async hidden({ sample }, { after }) {
     const measured = (await after({ confounder: "measured" })).sample;
     assert.equal(direction(miss(measured, "calibrated")), "right");
@@ -152,10 +164,62 @@ const CLAIMS = {
     below(0.75, (await after({ effect: "none", replicates: 20 })).overReplicates.oneSubgroup, "runs with one group");
     return ["one", "two"][Math.round(meanSubgroups) - 1] ?? "more";
   },
+
+  async modelled({ sample, population }, { after }) {
+    const bold = await after({ gamma: 2 });
+    below(bold.population.raw.gap + 1, population.raw.gap, "the gap moves with γ");
+    below(Math.abs(miss(bold.sample, "raw")), 0.2, "the estimate stays");
+    below(Math.abs(miss(sample, "calibrated")), 0.1, "the calibrated estimate");
+    return Math.abs(miss(sample, "raw")) < 0.1 ? "right" : miss(sample, "raw") < 1 ? "half" : "high";
+  },
+  async weighted({ sample }, { after }) {
+    assert.equal(direction(miss(sample, "calibrated")), "right");
+    assert.equal(direction(miss((await after({ gamma: 0.01 })).sample, "raw")), "high", "the outcome model alone");
+    below(2 * (await after({ "outcome-model": "right" })).sample.raw.se, sample.raw.se, "what a right model buys");
+    return direction(miss(sample, "raw"));
+  },
+  async neither({ sample }, { after }) {
+    for (const way of [{ gamma: 1 }, { "outcome-model": "right" }])
+      assert.equal(direction(miss((await after(way)).sample, "raw")), "right");
+    const [raw, calibrated] = ["raw", "calibrated"].map((scores) => Math.abs(miss(sample, scores)));
+    return raw < 0.5 ? "safe" : calibrated < raw / 4 ? "repaired" : "lost";
+  },
+
+  async apart({ sample }, { after }) {
+    const usual = (await after({ separation: 1 })).sample;
+    below(Math.max(...Object.values(sample.raw.effectiveSize)), 5000, "what the rows are worth");
+    below(sample.raw.ici, 0.01, "calibration error");
+    const ratio = Math.min(...["raw", "calibrated"].map((scores) => sample[scores].se / usual[scores].se));
+    return ratio > 2.5 ? "wider" : ratio > 0.8 ? "same" : "narrower";
+  },
+  async middle({ sample }, { after }) {
+    below(sample.raw.maxWeight, 1.0001, "largest weight");
+    if (sample.raw.se > (await after({ estimand: "ate" })).sample.raw.se / 2) return "wide";
+    return ["raw", "calibrated"].every((scores) => Math.abs(miss(sample, scores)) < 0.6) ? "narrow" : "biased";
+  },
+
+  async memorised({ sample }, { after }) {
+    below(sample.true.auc + 0.15, sample.raw.auc, "AUC");
+    below(3 * sample.true.maxSmd, sample.raw.maxSmd, "imbalance");
+    below(5 * sample.raw.maxWeight, sample.calibrated.maxWeight, "Platt makes the scores surer");
+    const shallow = (await after({ depth: 1 })).sample;
+    below(shallow.raw.auc, sample.raw.auc, "a worse predictor");
+    below(Math.abs(miss(shallow, "raw")), miss(sample, "raw"), "a better estimate");
+    return { high: "little", right: "all", low: "over" }[direction(miss(sample, "raw"))];
+  },
+  async balanced({ sample }, { after }) {
+    below(sample.calibrated.maxSmd, 0.01, "imbalance");
+    below(0.3, miss((await after({ calibrator: "platt" })).sample, "calibrated"), "Platt mends it only in part");
+    return Math.abs(miss(sample, "calibrated")) < 0.1 ? "right" : miss(sample, "calibrated") > 0 ? "high" : "low";
+  },
+  unseen({ sample }) {
+    if (sample.calibrated.maxSmd > 0.05) return "warned";
+    return direction(miss(sample, "calibrated")) === "right" ? "fine" : "hidden";
+  },
 };
 
-test("each of the six lessons asks for predictions, and each prediction is checked", () => {
-  assert.equal(new Set(predictions.map(({ lesson }) => lesson)).size, 6);
+test("each of the nine lessons asks for predictions, and each prediction is checked", () => {
+  assert.equal(new Set(predictions.map(({ lesson }) => lesson)).size, 9);
   assert.deepEqual(predictions.map(({ id }) => id).sort(), Object.keys(CLAIMS).sort());
 });
 

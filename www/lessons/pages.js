@@ -2,15 +2,20 @@
 
 import { Refusal } from "../engine/request.js";
 import { formatFragment } from "../lab/link.js";
+import balance from "./balance.html";
 import calibration from "./calibration.html";
 import effects from "./effects.html";
 import index from "./index.html";
 import learners from "./learners.html";
 import limits from "./limits.html";
+import overlap from "./overlap.html";
+import robust from "./robust.html";
 import subgroups from "./subgroups.html";
 import weighting from "./weighting.html";
 
-const PAGES = new Map(Object.entries({ index, calibration, weighting, learners, limits, effects, subgroups }));
+const PAGES = new Map(
+  Object.entries({ index, calibration, weighting, learners, limits, effects, subgroups, robust, overlap, balance }),
+);
 
 /**
  * A fresh copy of a lesson, whose links lead to the others inside the app.
