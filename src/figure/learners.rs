@@ -29,7 +29,10 @@ pub fn view(findings: &Findings, settings: &Settings) -> View {
     let outcome = replicates::outcome_sentence(&findings.sample, &settings.label(&CALIBRATOR));
     let sentence = format!("Scores from {learner} {outcome}{}", weight_sentence(&findings.sample));
     let centre = findings.sample.true_effect.round();
-    let mut figures = Vec::from(replicates::top(&findings.sample, [centre - 2.0, centre + 2.0]));
+    let [reliability, mut estimates] = replicates::top(&findings.sample, [centre - 2.0, centre + 2.0]);
+    estimates.caption +=
+        " A learner's weights can leave the arms unlike, and then the interval widens to allow for it.";
+    let mut figures = vec![reliability, estimates];
 
     let groups: Vec<Labelled> =
         findings.groups.iter().filter(|group| group.outcomes.replicates > 0).map(labelled).collect();

@@ -60,7 +60,7 @@ const PARAMETERS: &[Parameter] = &[
     COMPARED,
     fitting::TREES.when(has_trees).place(|settings| if_it_shapes_the_shown(fitting::TREES, Place::Main, settings)),
     fitting::DEPTH.when(has_trees).place(|settings| if_it_shapes_the_shown(fitting::DEPTH, Place::Lead, settings)),
-    fitting::PENALTY
+    Parameter { help: "A larger one shrinks the slopes, which pulls the scores together. If empty or a list, the best value is found.", ..fitting::PENALTY }
         .when(|settings| uses(settings, &[Learner::Lasso, Learner::Ridge]))
         .place(|settings| if_it_shapes_the_shown(fitting::PENALTY, Place::Lead, settings)),
     pipeline::CALIBRATOR.main(),
