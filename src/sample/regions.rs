@@ -4,8 +4,8 @@
 
 use super::{Arms, Covariates, Sampling};
 use crate::numeric::rank::Ranking;
-use crate::numeric::summary::is_binary;
-use crate::numeric::vector::{gather, scattered, sum};
+use crate::numeric::summary::{is_binary, mean};
+use crate::numeric::vector::{dot, gather, scattered, sum};
 use crate::table::format_number;
 use serde::Serialize;
 use std::rc::Rc;
@@ -84,7 +84,7 @@ pub fn largest(
     };
     let mut found = Vec::new();
     for arm in needed {
-        let judge = Judge { axes: &axes, arms, arm, repeats: rows_per_unit(arms, sampling) };
+        let judge = Judge { axes: &axes, arms, arm, repeats: design_effect(arms.indicator(arm), sampling) };
         let proposals = propose(&walks, &gather(arms.indicator(arm), &sampled));
         found.extend(
             proposals
@@ -119,10 +119,12 @@ fn axes(covariates: &Covariates) -> Vec<Axis> {
     axes
 }
 
-/// How many rows tell no more of who is treated than one does.
-fn rows_per_unit(arms: &Arms, sampling: &Sampling) -> f64 {
-    let in_arm = |arm| sampling.unit_totals(0, arms.indicator(arm)).iter().map(|rows| rows * rows).sum::<f64>();
-    arms.all().map(in_arm).sum::<f64>() / arms.codes().len() as f64
+/// How many rows tell no more of who is in the arm than one does: the design effect of its share.
+fn design_effect(is_in_arm: &[f64], sampling: &Sampling) -> f64 {
+    let share = mean(is_in_arm);
+    let gaps = Vec::from_iter(is_in_arm.iter().map(|own| own - share));
+    let totals = sampling.unit_totals(0, &gaps);
+    (dot(&totals, &totals) / dot(&gaps, &gaps)).max(1.0)
 }
 
 impl Axis {

@@ -25,3 +25,14 @@ fn rows_past_a_rule_of_eligibility_are_left_out() {
         assert_eq!(rows_used(rows, json!({"overlap": "extrapolate"})), 800);
     }
 }
+
+#[test]
+fn large_clusters_do_not_hide_a_group_that_was_never_treated() {
+    let line = |(at, row): (usize, Row)| {
+        let is_barred = at % 7 == 0;
+        format!("{},{},{},{},{}\n", row.x[0], u8::from(is_barred), row.a * f64::from(!is_barred), row.y, at / 70)
+    };
+    let file = format!("x,barred,a,y,site\n{}", simulate(700, 1).into_iter().enumerate().map(line).collect::<String>());
+    let report = ate(file.as_bytes(), &json!({"covariates": "x,barred", "learner": "logistic", "cluster": "site"}));
+    assert_eq!(report["rows"]["used"], 600);
+}
