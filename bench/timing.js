@@ -49,7 +49,7 @@ export async function leastOf(measure, { least, most, seconds } = REPEATS) {
  */
 export function runPeer(script, options) {
   const program = script.endsWith(".R")
-    ? (installed.rscript ??= ensureR(["dbarts", "glmnet", "grf", "haven", "jsonlite", "ranger"]))
+    ? (installed.rscript ??= ensureR(["dbarts", "glmnet", "grf", "haven", "jsonlite", "ranger", "riskRegression"]))
     : (installed.python ??= ensurePython(PYTHON_PACKAGES.split(" ")));
   // OpenBLAS is left to pick the best kernels for the processor.
   const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...inherited } = process.env;

@@ -151,6 +151,8 @@ export interface AteReport extends Report {
   raw: Analysed;
   calibrated: Analysed;
   by?: ByGroup;
+  /** With `aipw` and two arms. */
+  bounds?: { outcomeVariance: number; weightVariance: number; robustness: number; robustnessOfInterval: number };
   tableOne: TableOneLine[];
   resamples: number;
 }

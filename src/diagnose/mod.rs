@@ -2,6 +2,7 @@
 
 pub mod balance;
 pub mod clustering;
+pub mod confounding;
 pub mod distribution;
 pub mod effect;
 mod moments;

@@ -60,7 +60,7 @@ pub fn for_whom(rows: &Rows) -> String {
     if kinds.is_empty() {
         String::new()
     } else {
-        format!(", for the {} without {}", counted(rows.used, "row"), kinds.join(" or "))
+        format!(", for {}, leaving out {}", counted(rows.used, "row"), kinds.join(" or "))
     }
 }
 

@@ -9,6 +9,8 @@ use super::limits::{MAX_MAGNITUDE, MAX_MODEL_COLUMNS, MIN_MAGNITUDE};
 use crate::words::excerpt;
 use std::rc::Rc;
 
+const LONGEST_LABEL: usize = 40;
+
 #[derive(Clone)]
 pub struct Source<'a> {
     pub(super) table: &'a Table,
@@ -84,9 +86,12 @@ impl<'a> Source<'a> {
         Place { column: self.full_name().to_owned(), row: self.table.row_number(row as usize), value: value.to_owned() }
     }
 
-    /// What sentences, figures and tables call it.
+    /// What sentences, figures and tables call it: its label, unless that is too long for them or lists its codes.
     pub fn label(&self) -> &'a str {
-        self.column.coding.label.as_deref().unwrap_or(self.full_name())
+        let lists_codes =
+            |label: &str| label.as_bytes().windows(2).any(|pair| matches!(pair, [b'0'..=b'9', b':' | b'=']));
+        let is_a_name = |label: &&str| label.chars().count() <= LONGEST_LABEL && !lists_codes(label);
+        self.column.coding.label.as_deref().filter(is_a_name).unwrap_or(self.full_name())
     }
 
     pub fn content(&self) -> Content {

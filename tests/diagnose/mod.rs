@@ -1,2 +1,3 @@
 mod cautions;
+mod confounding;
 mod verdict;

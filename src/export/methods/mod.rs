@@ -19,6 +19,11 @@ const E_VALUE: Citation = Citation::new(
     "VanderWeele TJ, Ding P. Sensitivity analysis in observational research: introducing the E-value. Annals of Internal \
      Medicine 2017;167:268-274.",
 );
+const BOUNDS: Citation = Citation::new(
+    "Chernozhukov et al. 2022",
+    "Chernozhukov V, Cinelli C, Newey W, Sharma A, Syrgkanis V. Long story short: omitted variable bias in causal machine \
+     learning. NBER Working Paper 30302, 2022.",
+);
 const BLP: Citation = Citation::new(
     "Chernozhukov et al.",
     "Chernozhukov V, Demirer M, Duflo E, Fernández-Val I. Generic machine learning inference on heterogeneous treatment \
@@ -76,11 +81,21 @@ impl Methods {
             analysis.setup.pipeline.calibrator,
         );
         self.estimate(&adjusted, findings.resamples);
+        let largest = findings.reported.calibrated.assessment.max_smd;
+        if largest.is_finite() {
+            self.say(format!("After weighting, the largest standardised mean difference was {largest:.3}."));
+        }
         if let Some(by) = &findings.by {
             self.groups(&by.column);
         }
         let e_value = self.cite(E_VALUE);
         self.say(format!("The E-value{e_value} gauges the confounding that would explain the effect away."));
+        if findings.bounds.is_some() {
+            let source = self.cite(BOUNDS);
+            self.say(format!(
+                "So do the omitted-variable bounds{source}, beside the strength of the measured covariates."
+            ));
+        }
         self.close(context);
     }
 

@@ -43,7 +43,8 @@ impl Methods {
         let event = settings.optional_text(&EVENT).map(|value| format!(" = {value}")).unwrap_or_default();
         let time = labels.time.as_ref().map(|time| format!(", with follow-up time {time}")).unwrap_or_default();
         self.say(format!(
-            "It compares {} with {} on the outcome {}{event}{time}.",
+            "It compares {} = {} with {} on the outcome {}{event}{time}.",
+            labels.treatment,
             joined(&arms.labels[1..]),
             arms.labels[0],
             labels.outcome
@@ -69,9 +70,13 @@ impl Methods {
         if variables.is_empty() {
             return self.say("There were no covariates.");
         }
-        let told = variables.iter().map(|variable| match variable.levels.len() {
-            0 => variable.label.clone(),
-            levels => format!("{} ({})", variable.label, counted(levels, "level")),
+        let told = variables.iter().map(|variable| {
+            let name = (variable.label != variable.name).then(|| variable.name.clone());
+            let levels = (!variable.levels.is_empty()).then(|| counted(variable.levels.len(), "level"));
+            match Vec::from_iter(name.into_iter().chain(levels)).join(", ") {
+                more if more.is_empty() => variable.label.clone(),
+                more => format!("{} ({more})", variable.label),
+            }
         });
         self.say(format!("The covariates were {}.", joined(told)));
         let terms = [(SQUARES, "the squares of"), (INTERACTIONS, "the products")]

@@ -1,6 +1,7 @@
 //! The lab on the user's data.
 
 mod comparability;
+mod confounding;
 mod effect;
 mod methods;
 mod sentence;
@@ -26,6 +27,7 @@ pub fn view(findings: &Findings, settings: &Settings) -> View {
     };
     let mut figures = Vec::from(lead.map(|figure| figure.place(Place::Top)));
     figures.extend(findings.by.as_ref().map(|by| sample::by_group(by, selection)).into_iter().chain(others));
+    figures.extend(confounding::figure(findings));
     let comparability = [
         table_one::table_one(findings),
         comparability::balance(findings),

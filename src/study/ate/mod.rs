@@ -24,6 +24,7 @@ use super::source::{Rows, TableSample};
 use super::{Context, DataUse, Error, Plan, Shortcut, Study};
 use crate::diagnose::BeforeAfter;
 use crate::diagnose::balance::Balance;
+use crate::diagnose::confounding::Bounds;
 use crate::diagnose::sensitivity::EValue;
 use crate::diagnose::table_one::Line;
 use crate::diagnose::verdict::{Evidence, Verdict};
@@ -72,6 +73,8 @@ pub struct Findings {
     pub reported: BeforeAfter<Reported>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by: Option<ByGroup>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bounds: Option<Bounds>,
     pub table_one: Rc<Vec<Line>>,
     /// The resamples behind the intervals; 0 where they come from influence functions.
     pub resamples: usize,
@@ -189,6 +192,7 @@ fn summarize(context: &Context, outputs: &Outputs) -> Result<super::Summary, Err
             .then(|| analysis.evidence.verdict(reported.map(|side| side.assessment.effect()))),
         evidence: analysis.evidence.clone(),
         by: groups.map(|groups| groups.report(observed)),
+        bounds: Bounds::new(&analysis.adjusted(), reported.calibrated.assessment.effect()),
         table_one: analysis.table_one.clone(),
         resamples: draws.len(),
         comparisons: outputs.of(&Compare(setup)),

@@ -96,6 +96,8 @@ pub struct Analysis {
     pub calibrated: Calibrated,
     #[serde(skip)]
     pub finding: Finding,
+    #[serde(skip)]
+    is_learned: bool,
 }
 
 #[derive(Serialize)]
@@ -175,6 +177,7 @@ impl Analysis {
                 _ if blp.runs_backwards() && !is_learned => Finding::Backwards,
                 _ => Finding::Nothing,
             },
+            is_learned,
             calibrated,
         }
     }
@@ -190,6 +193,11 @@ impl Analysis {
                 "backwards-prediction",
                 "Rows with higher predictions have lower effects. Check the prediction's sign, and which arm counts \
                  as treated. Only the BLP can turn it round.",
+            ),
+            Finding::Nothing if self.is_learned && self.blp.slope.is_some_and(|slope| slope < 0.0) => (
+                "no-heterogeneity",
+                "The learner found nothing that changes the effect, so the rows form one group. The slope and the targeting \
+                 curves fall only because a row with a large reading raises every prediction but its own.",
             ),
             Finding::Nothing => (
                 "no-heterogeneity",
