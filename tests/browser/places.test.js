@@ -118,6 +118,8 @@ for (const name of BROWSERS) {
   });
 }
 
-test("the single file is at most 1.2 MB gzipped", () => {
-  assert.ok(gzipSync(readFileSync(new URL(SINGLE_FILE))).length <= 1_200_000);
+test("a lesson with its script is at most 1.2 MB gzipped", () => {
+  const size = (name) => gzipSync(readFileSync(new URL(fileUrl(`dist/lessons/${name}`)))).length;
+  const total = size("limits.html") + size("postcal.js");
+  assert.ok(total <= 1_200_000, `${total} bytes`);
 });
