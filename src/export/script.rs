@@ -5,7 +5,7 @@
 use super::columns::{arm_name, score_name, stamp};
 use super::language::Language;
 use crate::estimate::{Quantity, Step, aipw};
-use crate::infer::small_sample::MOST_SHARE;
+use crate::infer::small_sample::{LEAST_TAIL_FREEDOM, MOST_SHARE};
 use crate::infer::{Adjusted, Route};
 use crate::study::ate::Findings;
 use crate::weigh::{Estimand, Origin};
@@ -229,7 +229,10 @@ impl Script<'_> {
         }
         for other in observed.arms.all().skip(1).filter(|_| self.adjusted.minds_tails()).collect::<Vec<_>>() {
             self.set("squares", format!("(influence{other} - influence0) ** 2"));
-            self.set("freedom", "min(freedom, sum(squares) ** 2 / sum(squares ** 2))");
+            self.set(
+                "freedom",
+                format!("min(freedom, max(sum(squares) ** 2 / sum(squares ** 2), {LEAST_TAIL_FREEDOM}))"),
+            );
         }
         self.set("half", "student(max(freedom, 1)) * variance ** 0.5");
         if self.adjusted.route() == Route::Imbalance && draws.is_empty() {

@@ -8,6 +8,8 @@ use crate::sample::{Observed, Sampling};
 const FEW_EVENTS: usize = 5;
 /// The largest share of its arm that one unit is taken to have, so that the interval stays finite.
 pub const MOST_SHARE: f64 = 0.9;
+/// With fewer, one large value would widen an interval twice over: by its variance, and by up to six times more.
+pub const LEAST_TAIL_FREEDOM: f64 = 3.0;
 
 /// The jackknife's enlargement of weighted residuals: each unit pulled its arm's mean towards itself, and together they
 /// pulled the outcome models.
@@ -53,7 +55,7 @@ pub fn tail_freedom(influences: &[Vec<f64>]) -> f64 {
         let squares: Vec<f64> = sizes.iter().map(|size| (size / largest) * (size / largest)).collect();
         sum(&squares) * sum(&squares) / dot(&squares, &squares)
     };
-    influences[1..].iter().map(of_contrast).fold(f64::INFINITY, f64::min)
+    influences[1..].iter().map(of_contrast).fold(f64::INFINITY, f64::min).max(LEAST_TAIL_FREEDOM)
 }
 
 /// The rows of one arm that carry weight.

@@ -214,7 +214,7 @@ impl Methods {
             );
         }
         let distribution = match (is_widened, is_clustered) {
-            _ if adjusted.minds_tails() => "Student's t, with Satterthwaite's degrees of freedom or, if fewer, the effective number of rows behind the variance".into(),
+            _ if adjusted.minds_tails() => "Student's t, with Satterthwaite's degrees of freedom or, if fewer, the effective number of rows behind the variance, taken as at least 3".into(),
             (true, _) => "Student's t, with Satterthwaite's degrees of freedom".into(),
             (false, true) => format!("Student's t on {} degrees of freedom", observed.sampling.freedom()),
             (false, false) => "the normal distribution".into(),

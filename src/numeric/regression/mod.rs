@@ -30,7 +30,7 @@ use secants::Secants;
 const CONVERGED: f64 = 1e-10;
 /// From this many dense columns, a fit with too many rows to be separated by chance is first tried without a Hessian.
 const MANY_COLUMNS: usize = 100;
-/// From this many every fit is, and for longer, since one Hessian costs as much as a hundred steps.
+/// From this many every fit is, since one Hessian costs as much as a hundred steps.
 const VERY_MANY_COLUMNS: usize = 600;
 /// The rows per column that a rough first fit needs.
 const ROUGH_ROWS: f64 = 100.0;
@@ -130,7 +130,9 @@ pub(crate) fn fit_design(family: Family, design: Design, target: Vec<f64>) -> Li
     let is_wide = at.design.dense_count >= VERY_MANY_COLUMNS;
     let is_tall = family == Family::Binary && at.design.dense_count >= MANY_COLUMNS && count >= 5.0 * width;
     if hessian.is_none() && (is_wide || is_tall) {
-        let mut secants = Secants::watching(if is_wide { 25 } else { 6 });
+        // So few rows are separated, or fitted exactly, and a Hessian would find no better answer.
+        let is_unidentified = count < width * if family == Family::Binary { 2.0 } else { 1.0 };
+        let mut secants = Secants::watching(if is_unidentified { usize::MAX } else { 6 });
         let mut descent = Descent::new(at, Curvature::Implicit);
         // Its gains are only estimates, so the tolerance is that of a single row.
         let coefficients = descent.minimize(&mut secants, CONVERGED);
