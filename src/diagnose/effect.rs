@@ -3,6 +3,7 @@
 use super::moments::ArmShares;
 use crate::calibrate::effect::{Calibrator, Readings};
 use crate::infer::effects::mean_effect;
+use crate::numeric::rank::sort_by_number;
 use crate::numeric::summary::{quantile, weighted_mean};
 use crate::numeric::vector::{sum, times};
 use crate::sample::{Arms, Observed};
@@ -123,7 +124,7 @@ pub fn traits(Observed { covariates, sampling, .. }: &Observed, members: &[f64])
             traits.filter(|each| each.smd.abs() >= LEAST_DIFFERENCE && (each.level.is_none() || each.smd > 0.0));
         found.extend(telling.max_by(|left, right| left.smd.total_cmp(&right.smd)));
     }
-    found.sort_by(|left, right| right.smd.abs().total_cmp(&left.smd.abs()));
+    sort_by_number(&mut found, |each| -each.smd.abs());
     found.truncate(MOST_TRAITS);
     found
 }

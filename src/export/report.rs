@@ -2,6 +2,7 @@
 
 use super::{WIDTH, methods};
 use crate::figure::{self, Body, Figure, Section, Table};
+use crate::numeric::rank::sort_by_number;
 use crate::plot::{Plot, Theme};
 use crate::study::parameters::REPLICATES;
 use crate::study::{Context, Findings, Report, cate};
@@ -28,8 +29,11 @@ pub fn html(context: &Context, report: &Report) -> String {
     let references: String = methods.citations.iter().map(|citation| element("li", citation.full)).collect();
     // In a paper's order: who was studied, whether they can be compared, the effect, and then other methods.
     let mut figures: Vec<&Figure> = view.figures.iter().collect();
-    figures.sort_by_key(|figure| {
-        (figure.id != "flow", figure.section != Section::Comparability, figure.section == Section::Methods)
+    sort_by_number(&mut figures, |figure| match figure.section {
+        _ if figure.id == "flow" => 0.0,
+        Section::Comparability => 1.0,
+        Section::Methods => 3.0,
+        _ => 2.0,
     });
     let settings = report.settings.in_effect().map(|(parameter, value)| {
         let done = report.findings.replicates().filter(|_| parameter.name == REPLICATES.name);

@@ -101,3 +101,10 @@ fn sorted_roughly(values: &[f64]) -> Vec<u64> {
     }
     entries
 }
+
+/// A stable sort. All callers share one compiled sort, where each `sort_by` would add kilobytes to the download.
+pub fn sort_by_number<T>(items: &mut Vec<T>, number: impl Fn(&T) -> f64) {
+    let ranking = Ranking::of(&Vec::from_iter(items.iter().map(number)));
+    let mut unsorted = Vec::from_iter(items.drain(..).map(Some));
+    items.extend((0..unsorted.len()).filter_map(|rank| unsorted[ranking.row(rank)].take()));
+}

@@ -32,7 +32,7 @@ impl Settings {
         given: &Map<String, Json>,
         has_data: bool,
     ) -> Result<Self, ParameterError> {
-        let spells = |name: &str, parameter: &Parameter| squeezed(name) == squeezed(parameter.name);
+        let spells = |name: &str, parameter: &Parameter| letters(name).eq(letters(parameter.name));
         if let Some(name) = given.keys().find(|name| !declared.iter().any(|parameter| spells(name, parameter))) {
             return Err(unknown(name, declared));
         }
@@ -142,12 +142,14 @@ fn camel_case(name: &str) -> String {
     words.fold(first, |text, word| text + &word[..1].to_uppercase() + &word[1..])
 }
 
-fn squeezed(name: &str) -> String {
-    name.replace('-', "").to_lowercase()
+/// What kebab and camel case have in common.
+fn letters(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(|&byte| byte != b'-').map(|byte| byte.to_ascii_lowercase())
 }
 
 fn unknown(name: &str, declared: &[Parameter]) -> ParameterError {
     let name: String = name.chars().take(80).collect();
+    let squeezed = |name: &str| String::from_iter(letters(name).map(char::from));
     let distance = |parameter: &&Parameter| strsim::osa_distance(&squeezed(&name), &squeezed(parameter.name));
     match declared.iter().min_by_key(distance).filter(|nearest| distance(nearest) <= 2.min(name.len() / 2)) {
         Some(nearest) => {

@@ -3,6 +3,7 @@
 use super::casting::Casting;
 use super::{Response, SampleError};
 use crate::notice::Notice;
+use crate::numeric::rank::sort_by_number;
 use crate::numeric::summary::{extent, mean, sorted, variance};
 use crate::table::{Content, GAP, Source, Table, TableError, cell_count};
 use crate::words::listed;
@@ -222,6 +223,6 @@ pub fn check_follow_up(
         sources.iter().filter(is_follow_up).map(|source| source.full_name().to_owned()).collect();
     // As "dtime" goes with "death".
     let initial = |name: &str| name.chars().next().map(|letter| letter.to_ascii_lowercase());
-    columns.sort_by_key(|name| initial(name) != initial(outcome));
+    sort_by_number(&mut columns, |name| f64::from(initial(name) != initial(outcome)));
     if columns.is_empty() { Ok(()) } else { Err(SampleError::FollowUpIgnored { columns }) }
 }

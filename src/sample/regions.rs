@@ -3,7 +3,7 @@
 //! A search through a sample of the rows proposes regions, and all the rows then judge them.
 
 use super::{Arms, Covariates, Sampling};
-use crate::numeric::rank::Ranking;
+use crate::numeric::rank::{Ranking, sort_by_number};
 use crate::numeric::summary::{is_binary, mean};
 use crate::numeric::vector::{dot, gather, scattered, sum};
 use crate::table::format_number;
@@ -198,7 +198,7 @@ fn propose(walks: &[Walk], in_arm: &[f64]) -> Vec<Vec<Condition>> {
             );
         }
     }
-    firsts.sort_by(|left, right| left.0.total_cmp(&right.0));
+    sort_by_number(&mut firsts, |first| first.0);
     firsts.truncate(MOST_PAIRS / walks.len().max(1));
     let (mut singles, mut pairs) = (Vec::new(), Vec::new());
     for last in sides() {
@@ -214,7 +214,7 @@ fn propose(walks: &[Walk], in_arm: &[f64]) -> Vec<Vec<Condition>> {
         );
     }
     let best = |mut proposals: Vec<(usize, Vec<Condition>)>| {
-        proposals.sort_by_key(|(rows, _)| std::cmp::Reverse(*rows));
+        sort_by_number(&mut proposals, |(rows, _)| -(*rows as f64));
         proposals.into_iter().take(MOST_PROPOSALS).map(|(_, conditions)| conditions)
     };
     best(singles).chain(best(pairs)).collect()
@@ -254,7 +254,8 @@ impl Judge<'_> {
         }
         let mut inside = vec![false; self.arms.codes().len()];
         let members: Vec<usize> = self.rows(&conditions).inspect(|&row| inside[row] = true).collect();
-        let (size, overall) = (members.len() as f64, self.share(&[]));
+        let size = Some(members.len() as f64).filter(|&size| size >= LEAST_SHARE * inside.len() as f64)?;
+        let overall = self.arms.size(self.arm) as f64 / inside.len() as f64;
         let share = match &conditions[..] {
             [first, second] => overall.min(self.share(&[*first]) * self.share(&[*second]) / overall),
             _ => overall,
@@ -275,8 +276,7 @@ impl Judge<'_> {
             let neighbours = short[..nearest].iter().filter(|(_, is_own)| *is_own).count();
             size >= LEAST_ROWS_PAST_CUT && neighbours as f64 >= NEIGHBOURS[conditions.len() - 1] as f64 * self.repeats
         };
-        let holds = size >= LEAST_SHARE * inside.len() as f64
-            && size * share >= expected * self.repeats
+        let holds = size * share >= expected * self.repeats
             && (0..conditions.len()).all(|at| levels[at].is_some() || has_edge(at));
         let words = conditions.iter().zip(&levels).map(|(condition, level)| self.in_words(condition, *level));
         let region = Region {

@@ -26,7 +26,7 @@ for (const [command, message] of Object.entries({
   "ate --estimator matching --estimand ato": /matching.*ato/,
   "ate --estimator stratification --cap 5": /stratification.*cap/,
   "ate --learner forest --folds 1": /logistic/,
-  "ate --learner forest --depth 1 --calibrator none --trim 0.45": /"trim".*rows/,
+  "ate --learner forest --depth 1 --calibrator none --trim 0.45": /"trim".*leaves 0 controls/,
   "ate --covariates agee": /agee/,
   "ate --data absent.csv": /--data.*absent\.csv/,
   eta: /"eta".*ate/,
@@ -43,10 +43,10 @@ test("refuses a file past the size limit", (context) => {
 
 test("a large file is read in parts, with no row lost or repeated", (context) => {
   const path = join(scratchFolder(context), "long.csv");
-  const pairs = 200_001;
-  writeFileSync(path, `a,y,p\n${"1,12.125,0.5\n0,10.000,0.5\n".repeat(pairs)}`);
+  const copies = 100_001;
+  writeFileSync(path, `a,y,p\n${"1,12.125,0.5\n0,10.000,0.5\n1,13.125,0.5\n0,11.000,0.5\n".repeat(copies)}`);
   const report = JSON.parse(postcal("ate", ..."--treatment a --outcome y --score p".split(" "), "--data", path).stdout);
-  assert.deepEqual([report.rows.used, report.crude], [2 * pairs, 2.125]);
+  assert.deepEqual([report.rows.used, report.crude], [4 * copies, 2.125]);
 });
 
 test("an export never overwrites the data", (context) => {

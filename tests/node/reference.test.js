@@ -16,7 +16,7 @@ for (const [squares, hajek, se, horvitzThompson, att, ato, platt, isotonic, ici]
   test(`NHEFS ${squares ? "with" : "without"} squares`, async () => {
     const model = { squares, learner: "logistic", folds: 1, estimator: "hajek" };
     const { rows, crude, raw } = await run("ate", model);
-    assert.deepEqual(rows, { read: 1629, used: 1566, treated: 403 });
+    assert.deepEqual([rows.read, rows.used, rows.treated], [1629, 1566, 403]);
     assertNear(crude, 2.5406, 1e-4, "the crude difference");
     assertNear(raw.se, se, 1e-6, "the standard error");
     assertNear(raw.ici, ici, 1e-4, "ICI");

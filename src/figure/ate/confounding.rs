@@ -4,6 +4,7 @@ use crate::diagnose::confounding::{Benchmark, benchmarks};
 use crate::figure::Figure;
 use crate::figure::chart::{Axis, Dot, Ink, Layer, Mark, Panel};
 use crate::figure::format::significant;
+use crate::numeric::rank::sort_by_number;
 use crate::study::ate::Findings;
 
 /// Each costs two fits, so only the least balanced covariates are tried.
@@ -17,10 +18,10 @@ fn strongest(findings: &Findings) -> Vec<Benchmark> {
         lines.map(|line| line.before.smd.abs()).fold(0.0, f64::max)
     };
     let mut variables = Vec::from_iter(&findings.analysis.selection.observed.covariates.variables);
-    variables.sort_by_cached_key(|variable| std::cmp::Reverse(gap(&variable.name).to_bits()));
+    sort_by_number(&mut variables, |variable| -gap(&variable.name));
     variables.truncate(TRIED);
     let mut found = benchmarks(&findings.analysis.adjusted(), &variables);
-    found.sort_by(|left, right| (right.of_outcome * right.of_weights).total_cmp(&(left.of_outcome * left.of_weights)));
+    sort_by_number(&mut found, |each| -each.of_outcome * each.of_weights);
     found.truncate(SHOWN);
     found
 }

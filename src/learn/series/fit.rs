@@ -2,6 +2,7 @@
 
 use super::prior::{Prior, Reading};
 use super::term::Term;
+use crate::numeric::rank::sort_by_number;
 use crate::numeric::regression::Family;
 use crate::numeric::vector::{dot, sum, sums_lanes};
 
@@ -73,7 +74,7 @@ impl Fit {
         prior.refit(&readings);
         let sizes = readings.iter().map(|reading| prior.moments(reading).0.abs());
         let mut ranked: Vec<_> = sizes.zip(terms.into_iter().enumerate()).filter(|each| each.0 > LEAST_SIZE).collect();
-        ranked.sort_by(|left, right| right.0.total_cmp(&left.0));
+        sort_by_number(&mut ranked, |each| -each.0);
         self.take(Kind { prior, readings }, ranked.into_iter().take(most).map(|each| each.1), values);
     }
 

@@ -10,6 +10,7 @@ mod search;
 mod term;
 
 use super::features::Task;
+use crate::numeric::rank::sort_by_number;
 use crate::numeric::regression::Family;
 use crate::numeric::vector::{add_scaled, gather};
 use crate::sample::Arms;
@@ -44,7 +45,7 @@ impl<'a> Series<'a> {
     pub fn strongest(&self, count: usize, least: f64) -> Vec<(usize, f64)> {
         let mut terms: Vec<_> = self.members.iter().map(|member| member.strength).enumerate().collect();
         terms.retain(|&(_, strength)| strength > least);
-        terms.sort_by(|left, right| right.1.total_cmp(&left.1));
+        sort_by_number(&mut terms, |term| -term.1);
         terms.truncate(count);
         terms
     }

@@ -3,6 +3,7 @@
 use super::curves::{CURVES, Curves};
 use super::fit::{Fit, Member};
 use super::term::{Input, Source, Term, curves_of, pairs, product, raised};
+use crate::numeric::rank::sort_by_number;
 
 /// How many covariates, the strongest first, are offered curves, products with each other, and with other terms.
 const CURVED: usize = 30;
@@ -92,7 +93,7 @@ impl<'a, 'r> Search<'a, 'r> {
             member.term.iter().for_each(|&(input, _)| strengths[input] += member.strength);
         }
         let mut ranked = inputs.to_vec();
-        ranked.sort_by(|&left, &right| strengths[right].total_cmp(&strengths[left]));
+        sort_by_number(&mut ranked, |&input| -strengths[input]);
         ranked.truncate(count);
         ranked
     }
@@ -106,7 +107,7 @@ impl<'a, 'r> Search<'a, 'r> {
     /// The strongest parents, each with one more degree in an input of its own or in one of these.
     fn offspring(&self, inputs: &[usize]) -> Vec<Term> {
         let mut parents: Vec<&Member> = self.parents().collect();
-        parents.sort_by(|left, right| right.strength.total_cmp(&left.strength));
+        sort_by_number(&mut parents, |parent| -parent.strength);
         let children = |Member { term, .. }: &Member| -> Vec<Term> {
             term.iter().map(|factor| &factor.0).chain(inputs).map(|&input| raised(term, input)).collect()
         };

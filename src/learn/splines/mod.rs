@@ -9,6 +9,7 @@ mod stepwise;
 mod term;
 
 use super::features::Task;
+use crate::numeric::rank::sort_by_number;
 use crate::numeric::summary::{extent, mean};
 use crate::numeric::vector::{add_scaled, gather};
 use crate::sample::Arms;
@@ -90,7 +91,7 @@ impl<'a> Splines<'a> {
     pub fn strongest(&self, count: usize) -> Vec<usize> {
         let size = |&term: &usize| self.parts[term].size;
         let mut terms = Vec::from_iter(0..self.parts.len());
-        terms.sort_by(|left, right| size(right).total_cmp(&size(left)));
+        sort_by_number(&mut terms, |term| -size(term));
         terms.truncate(count);
         terms
     }

@@ -5,7 +5,7 @@ pub mod number;
 pub mod short;
 
 use std::borrow::Cow;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{IsNormalized, is_nfc_quick};
 
 const MISSING: [&str; 11] = ["", "NA", "N/A", "#N/A", "NaN", "null", ".", "<NA>", "NaT", "#NULL!", "\\N"];
 
@@ -24,7 +24,14 @@ fn trim_invisible(text: &str) -> &str {
 
 /// One of the two ways in which Unicode can write an accent.
 pub fn composed(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || unicode_normalization::is_nfc(text) { Cow::Borrowed(text) } else { text.nfc().collect() }
+    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+        return Cow::Borrowed(text);
+    }
+    // The host has the tables already, which would add 30 kB to the download.
+    #[cfg(target_arch = "wasm32")]
+    return String::from(js_sys::JsString::from(text).normalize("NFC")).into();
+    #[cfg(not(target_arch = "wasm32"))]
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
 }
 
 /// The form in which names and labels are compared: lower case, with single spaces between words.

@@ -1,5 +1,6 @@
 //! What a file says about a column besides its values.
 
+use crate::numeric::rank::sort_by_number;
 use crate::table::cell::{fold, number};
 
 #[derive(Default)]
@@ -22,7 +23,7 @@ impl Coding {
         for shared in labels.chunk_by_mut(|left, right| left.1 == right.1).filter(|run| run.len() > 1) {
             shared.iter_mut().for_each(|(code, label)| *label += &format!(" ({})", number::format(*code)));
         }
-        labels.sort_by(|left, right| left.0.total_cmp(&right.0));
+        sort_by_number(&mut labels, |label| label.0);
         self.value_labels = labels;
     }
 
