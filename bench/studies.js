@@ -119,12 +119,7 @@ const logistic = (task, source, values, tolerance, kind) => ({
 const commandLine = (task, source, values, tolerance) => ({
   task: `command line, ${task}`,
   measure: async () =>
-    beside(
-      await analyseByCommand(source, values),
-      "weighting.py",
-      { ...source(), ...values, withStart: true },
-      tolerance,
-    ),
+    beside(await analyseByCommand(source, values), "weighting.py", { ...source(), ...values }, tolerance),
 });
 
 /** @type {Row} */

@@ -23,6 +23,5 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
 
 def report(ways: dict[str, Callable[[], dict[str, float]]], units: int = 1) -> None:
     """Prints the time per unit of work, and the answer, of the fastest way."""
-    start_up = 1000 * time.process_time() if OPTIONS.get("withStart") else 0
     (ms, answer), peer = min(((timed(way), name) for name, way in ways.items()), key=lambda each: each[0][0])
-    print(json.dumps({"peer": peer, "ms": start_up + ms / units, "answer": answer}))
+    print(json.dumps({"peer": peer, "ms": ms / units, "answer": answer}))

@@ -79,8 +79,8 @@ proptest! {
         let (rows, copies) = (simulate(ROW_COUNT, seed), |row: usize| 1 + row % 3);
         let repeated = Vec::from_iter(rows.iter().enumerate().flat_map(|(at, row)| vec![*row; copies(at)]));
         let (once, repeated) = (file(&rows, |row| copies(row) as f64), file(&repeated, |_| 1.0));
-        // Other fits draw folds of rows, which would part a row's copies.
-        for method in methods().iter().filter(|method| method["folds"] == 1) {
+        // Other fits draw folds of rows, which would part a row's copies. The ridge of `balance` weighs less against more rows.
+        for method in methods().iter().filter(|method| method["folds"] == 1 && method["calibrator"] != "balance") {
             assert_same(&ate(&once, &weighted(method)), &ate(&repeated, method), &["estimate", "brier", "auc"], method);
         }
     }
