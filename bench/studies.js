@@ -166,7 +166,6 @@ export const rows = [
     target: 2,
   },
   { ...commandLine("in-sample logistic, Hájek: 1,000,000 × 20", numbers(1e6), TEXTBOOK, 1e-3), target: 2 },
-  commandLine("in-sample logistic, Hájek: NHEFS", nhefs, TEXTBOOK, 1e-3),
   auto("ate", "NHEFS", nhefs, 2, TEXTBOOK_EFFECT),
   auto("ate", "ACIC 4,802 × 58", acic, 2),
   auto("cate", "ACIC 4,802 × 58", acic, 2),

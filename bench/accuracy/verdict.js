@@ -8,7 +8,6 @@ import { inTurn, postcal } from "./support.js";
 const VERDICTS = ["helped", "no-difference", "hurt"];
 const SCORES = {
   "γ = 2": { score: "over" },
-  "γ = 2, no covariates": { score: "over", covariates: "" },
   "γ = 2, `isotonic`": { score: "over", calibrator: "isotonic" },
   "γ = 1/2": { score: "under" },
   True: { score: "true" },

@@ -85,12 +85,12 @@ fn eight_arms_differ_in_colour_and_in_marker() {
 
 #[test]
 fn counts_stand_under_their_ticks_and_reach_the_table() {
-    let row = ("Usual care".into(), Ink::Nominal(0), vec![[0.0, 1200.0], [0.4, 731.0]]);
+    let row = ("Usual care".into(), Ink::Nominal(0), vec![[0.0, 1200.0], [0.5, 731.0], [1.0, 88.0]]);
     let panel = unit_square(Vec::new()).with_counts("Number at risk", [row]);
     let image = svg(panel.clone(), 600.0);
     let x = |wanted: &str| texts(&image).into_iter().rfind(|&(_, text)| text == wanted).unwrap().0;
-    assert!((x("731") - x("0.4")).abs() <= 1.0);
-    let expected = "\u{feff}Series,Years,Number at risk\nUsual care,0,1200\nUsual care,0.4,731\n";
+    assert!((x("731") - x("0.5")).abs() <= 1.0);
+    let expected = "\u{feff}Series,Years,Number at risk\nUsual care,0,1200\nUsual care,0.5,731\nUsual care,1,88\n";
     assert_eq!(saved(Body::Chart(chart(panel))), expected);
 }
 
