@@ -10,7 +10,7 @@ import { runPeer, timed } from "./timing.js";
 /** @import { Row } from "./row.js" */
 
 const ROLES = { treatment: "a", outcome: "y", time: "t", horizon: 5, covariates: "*" };
-/** A forest takes about a minute, so it gets fewer samples. */
+/** A forest takes minutes, so it gets fewer samples. */
 const PEERS = [
   { peer: "grf", label: "causal_survival_forest (grf)", samplesOfEach: 3 },
   { peer: "riskRegression", label: "ate with standard errors (riskRegression)", samplesOfEach: 12 },
